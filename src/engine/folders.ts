@@ -1,0 +1,37 @@
+import type { Place } from './types.js'
+
+/** Origins use forward slashes on every system. */
+export function folderOf({ origin }: Place): string {
+  return origin.slice(0, Math.max(origin.lastIndexOf('/'), 0))
+}
+
+/** The file itself, then each folder that holds it, from the inside out. */
+function surroundings({ origin }: Place): string[] {
+  const segments = origin.split('/')
+  return [...segments.map((_, up) => segments.slice(0, segments.length - up).join('/')), '']
+}
+
+/**
+ * Joins by distance: the returned function gives the candidates that share a place's file, or else
+ * its nearest folder. More than one is a tie, which a join must treat as unknown.
+ */
+export function nearestAmong<T extends { at: Place }>(
+  candidates: readonly T[],
+): (place: Place) => readonly T[] {
+  if (candidates.length < 2) return () => candidates
+  const within = new Map<string, { depth: number; found: T[] }>()
+  for (const candidate of candidates) {
+    surroundings(candidate.at).forEach((area, depth) => {
+      const best = within.get(area)
+      if (!best || depth < best.depth) within.set(area, { depth, found: [candidate] })
+      else if (depth === best.depth) best.found.push(candidate)
+    })
+  }
+  return (place) => {
+    for (const area of surroundings(place)) {
+      const best = within.get(area)
+      if (best) return best.found
+    }
+    return []
+  }
+}

@@ -1,0 +1,78 @@
+import type { Path, Place, Position, Rule, Subject } from './types.js'
+
+/** The decoded text of one input. It lives only while that input is read. */
+export interface Source {
+  origin: string
+  text: string
+  /** The place of an offset into `text`. */
+  place(offset: number, path?: Path): Place
+}
+
+/** One YAML or JSON document, or one live object. It lives only while its input is read. */
+export interface Document {
+  origin: string
+  value: unknown
+  /** Stops at the deepest part of the path that exists. */
+  place(path: Path): Place
+  /** A scalar as it was written, which tells the version 1.30 from the number 1.3. */
+  spelling(path: Path): string | undefined
+  /** The place of a position inside the multi-line string at `path`. */
+  placeInside(path: Path, position: Position): Place
+}
+
+/** Thrown by a parser. The run goes on without that input, and reports the place. */
+export class Unreadable extends Error {
+  constructor(
+    cause: string,
+    readonly at: Place,
+  ) {
+    super(cause)
+  }
+}
+
+/** What the user told us that no document says. */
+export interface Settings {
+  /** The `clusters` of fairlead.yaml, with `managed` spelt out as normalised names. */
+  clusters: ReadonlyMap<string, { kopsVersion?: string; managed: readonly string[] }>
+  /** Normalised names from `--name`. */
+  guardedNames: readonly string[]
+  kopsVersion?: string
+  aksEngineVersion?: string
+  /** The objects come from a running cluster, so the rest of that cluster is unseen. */
+  running: boolean
+  /** Milliseconds since the epoch. */
+  now: number
+}
+
+/** What one platform can learn from the others while it links. */
+export interface Run {
+  settings: Settings
+  subjectsOf<S extends Subject>(platform: Platform<unknown, S>): readonly S[]
+}
+
+/** A syntax other than YAML and JSON. Its parser is loaded when the first such file turns up. */
+export interface TextFormat<Part> {
+  name: string
+  /** Cheap, since it sees every file of a run. */
+  recognises(source: Source): boolean
+  load(): Promise<(source: Source) => Iterable<Part>>
+}
+
+export interface Change<S extends Subject = Subject> {
+  before: S
+  after: S | undefined
+}
+
+/** `read` keeps a small part of each document; `link` joins the parts of the whole run. */
+export interface Platform<Part = unknown, S extends Subject = Subject> {
+  name: string
+  /** Text that marks YAML or JSON as this platform's, even when it does not parse. */
+  signature?: RegExp
+  read?(document: Document): Iterable<Part>
+  formats?: readonly TextFormat<Part>[]
+  link?(parts: readonly Part[], run: Run): readonly S[]
+  /** For an input that holds both versions by itself, as a Terraform plan does. */
+  changes?(parts: readonly Part[], run: Run): Iterable<Change<S>>
+  /** They judge every subject of their kind, whichever platform made it. */
+  rules: readonly Rule[]
+}

@@ -1,0 +1,46 @@
+import ipaddr from 'ipaddr.js'
+
+type Block = [ipaddr.IPv4 | ipaddr.IPv6, number]
+
+/** Only the usual spellings count: to a resolver `1` and `0x7f.1` are addresses too. */
+export function isAddress(text: string): boolean {
+  return ipaddr.IPv4.isValidFourPartDecimal(text) || ipaddr.IPv6.isValid(text)
+}
+
+export function isLoopback(host: string): boolean {
+  return host === 'localhost' || (isAddress(host) && ipaddr.process(host).range() === 'loopback')
+}
+
+/** An address is a block of one. */
+function blockOf(text: string): Block | undefined {
+  if (!isAddress(text.split('/')[0] ?? '')) return undefined
+  if (text.includes('/')) return ipaddr.isValidCIDR(text) ? ipaddr.parseCIDR(text) : undefined
+  const address = ipaddr.parse(text)
+  return [address, address.kind() === 'ipv4' ? 32 : 128]
+}
+
+export function isCidr(text: string): boolean {
+  return text.includes('/') && blockOf(text) !== undefined
+}
+
+/** Whether the CIDRs together hold every address of `inner`, a CIDR or one address. */
+export function covers(cidrs: readonly string[], inner: string): boolean {
+  const block = blockOf(inner)
+  if (!block) return false
+  const [first, last] = span(block)
+  const spans = cidrs
+    .map(blockOf)
+    .filter((outer): outer is Block => outer?.[0].kind() === block[0].kind())
+    .map(span)
+    .sort(([a], [b]) => Number(a - b))
+  let next = first
+  for (const [from, to] of spans) if (from <= next && to >= next) next = to + 1n
+  return next > last
+}
+
+function span([address, prefix]: Block): [bigint, bigint] {
+  const bytes = address.toByteArray()
+  const size = 1n << BigInt(bytes.length * 8 - prefix)
+  const value = bytes.reduce((sum, byte) => sum * 256n + BigInt(byte), 0n)
+  return [value - (value % size), value - (value % size) + size - 1n]
+}
