@@ -1,0 +1,114 @@
+import type { AnnotationEdits, Annotations } from '../../platforms/claims/annotations.js'
+
+export interface Versioned {
+  /** The resourceVersion. */
+  version: string
+  annotations: Annotations
+}
+
+export interface Gate extends Versioned {
+  /** The names in its entries' path. None: it is closed. */
+  names: readonly string[]
+  /** It is open, and calls another address than the ping entry now does. */
+  outdated: boolean
+}
+
+export interface Deployment extends Versioned {
+  generation: number
+  /** `status.observedGeneration`, if a Deployment controller has ever set it. */
+  observedGeneration?: number
+  /** `spec.replicas`. */
+  replicas: number
+}
+
+export interface ApiServerPod extends Versioned {
+  name: string
+  node?: string
+  /** It has a deletionTimestamp. */
+  terminating: boolean
+}
+
+export interface Node {
+  name: string
+  /** The last segment of an `aws://` providerID. */
+  instanceId?: string
+  internalAddresses: readonly string[]
+  externalAddresses: readonly string[]
+  ready: boolean
+  /** It is cordoned, or has a deletionTimestamp. */
+  leaving: boolean
+}
+
+/** A pod, Service or Ingress with a `dns.alpha` annotation that is not an API-server pod. */
+export interface Claimant {
+  kind: string
+  namespace: string
+  name: string
+  annotations: Annotations
+}
+
+export interface StoredState {
+  version: string
+  data: Readonly<Record<string, string>>
+}
+
+export interface WriteOptions {
+  /** The write fails with Conflict unless the object still has this resourceVersion. */
+  ifVersion: string
+  dryRun?: boolean
+}
+
+export interface ClusterEvent {
+  type: 'Normal' | 'Warning'
+  reason: string
+  message: string
+}
+
+/** Each read asks the API server, never a cache: the cycle relies on the order of its reads. */
+export interface Cluster {
+  gate(): Promise<Gate | undefined>
+  /** kube-system/dns-controller. */
+  dnsController(): Promise<Deployment | undefined>
+  /** Its pods that may still run, so terminating ones but not Succeeded or Failed ones. */
+  dnsControllerPods(): Promise<number>
+  apiServerPods(): Promise<ApiServerPod[]>
+  /** Nodes with the control-plane, master or api-server role label. */
+  apiServerNodes(): Promise<Node[]>
+  /** The pod template's annotations of the DaemonSet kube-system/kops-controller. */
+  kopsControllerAnnotations(): Promise<Annotations | undefined>
+  /** Undefined if fairlead is not installed. */
+  state(): Promise<StoredState | undefined>
+
+  // Only pre-flight makes these calls, so they may be slow.
+  allNodes(): Promise<Node[]>
+  otherClaimants(): Promise<Claimant[]>
+  /** The nodes on which the `webhook` container of a fairlead pod is ready. */
+  webhookNodes(): Promise<string[]>
+  /** The dry run that proves that the API server reaches the webhook. Returns why it does not. */
+  pingFailure(): Promise<string | undefined>
+  /** The key `etcd-config` of the ConfigMap kube-system/cilium-config. */
+  ciliumEtcdConfig(): Promise<string | undefined>
+
+  // Each is one PATCH.
+  /** With `names`, it also replaces the entries: an empty list removes them. */
+  patchGate(
+    patch: { names?: readonly string[]; annotations: AnnotationEdits },
+    options: WriteOptions,
+  ): Promise<void>
+  patchDnsController(
+    patch: { replicas: number; annotations: AnnotationEdits },
+    options: WriteOptions,
+  ): Promise<void>
+  patchApiServerPod(name: string, edits: AnnotationEdits, options: WriteOptions): Promise<void>
+  /** Sets these keys of `data`, and leaves the others. */
+  patchState(data: StoredState['data'], options: WriteOptions): Promise<void>
+
+  recordEvent(event: ClusterEvent): Promise<void>
+
+  /**
+   * Calls `onChange` at each change of the gate, dns-controller's Deployment or pods, or an
+   * API-server pod. For the last it passes the pod's annotations, also when the pod is deleted.
+   * It survives errors until the returned function is called.
+   */
+  watch(onChange: (apiServerPod?: Annotations) => void): () => void
+}
