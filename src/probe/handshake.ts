@@ -1,0 +1,121 @@
+import { connect as dial, isIP, type Socket } from 'node:net'
+import { checkServerIdentity, connect, type TLSSocket } from 'node:tls'
+
+/** One address of an endpoint, and the name that its certificate must cover. */
+export interface Target {
+  address: string
+  port: number
+  name: string
+}
+
+export interface HandshakeOptions {
+  /** PEM. Without it the system's roots decide. */
+  ca?: string
+  client?: { cert: string; key: string }
+  timeoutMs: number
+}
+
+export interface Certificate {
+  /** Why the CA does not vouch for it, if it does not. */
+  distrust?: string
+  coversName: boolean
+  names: readonly string[]
+  issuer: string
+  /** Milliseconds since the epoch. */
+  expires: number
+}
+
+export interface Failure {
+  ok: false
+  stage: 'connect' | 'tls'
+  timedOut: boolean
+  reason: string
+}
+
+export interface Connection {
+  ok: true
+  socket: TLSSocket
+  certificate: Certificate
+  /** The server asked for a client certificate, as an API server with a client CA does. */
+  asksForCertificate: boolean
+}
+
+/**
+ * Connects and shakes hands. The certificate is described and not enforced, so that a caller can
+ * report what is wrong with it. The caller closes the socket.
+ */
+export function openTls(target: Target, options: HandshakeOptions): Promise<Connection | Failure> {
+  return new Promise((resolve) => {
+    let stage: Failure['stage'] = 'connect'
+    let socket: Socket = dial({ host: target.address, port: target.port })
+    const fail = (reason: string, timedOut = false): void => {
+      clearTimeout(timer)
+      socket.destroy()
+      resolve({ ok: false, stage, timedOut, reason })
+    }
+    const timer = setTimeout(fail, options.timeoutMs, 'no answer', true)
+    const onError = (error: Error): void => fail(reasonOf(error))
+
+    socket.on('error', onError).once('connect', () => {
+      stage = 'tls'
+      const secure = connect({
+        socket,
+        servername: isIP(target.name) ? undefined : target.name,
+        ca: options.ca,
+        ...options.client,
+        ALPNProtocols: ['http/1.1'],
+        rejectUnauthorized: false,
+        checkServerIdentity: () => undefined,
+      })
+      socket = secure.on('error', onError).once('secureConnect', () => {
+        clearTimeout(timer)
+        resolve({
+          ok: true,
+          socket: secure,
+          certificate: describe(secure, target.name),
+          // OpenSSL fills this list from the server's CertificateRequest, and from nothing else.
+          asksForCertificate: secure.getSharedSigalgs().length > 0,
+        })
+      })
+    })
+  })
+}
+
+/** One try. Returns why the address is no good for the name, or undefined if it is. */
+export async function handshakeFault(
+  target: Target,
+  options: HandshakeOptions,
+): Promise<string | undefined> {
+  const result = await openTls(target, options)
+  if (!result.ok) return `${result.stage === 'tls' ? 'TLS' : 'connect'}: ${result.reason}`
+  result.socket.destroy()
+  const { distrust, coversName } = result.certificate
+  if (distrust) return `the certificate is not trusted: ${distrust}`
+  return coversName ? undefined : `the certificate does not cover ${target.name}`
+}
+
+function describe(socket: TLSSocket, name: string): Certificate {
+  const peer = socket.getPeerCertificate()
+  // Node's types promise an Error, but this is OpenSSL's code as a string.
+  const code = String(socket.authorizationError)
+  const issuer = peer.issuer as { CN?: string } | undefined
+  return {
+    distrust: socket.authorized ? undefined : code.toLowerCase().replaceAll('_', ' '),
+    coversName: checkServerIdentity(name, peer) === undefined,
+    names: (peer.subjectaltname?.split(', ') ?? []).map((entry) => entry.replace(/^[^:]*:/, '')),
+    issuer: issuer?.CN ?? 'an unnamed issuer',
+    expires: Date.parse(peer.valid_to),
+  }
+}
+
+const REASONS: Record<string, string> = {
+  ECONNREFUSED: 'refused',
+  ECONNRESET: 'closed by the other side',
+  EPIPE: 'closed by the other side',
+  EHOSTUNREACH: 'no route to the host',
+  ENETUNREACH: 'no route to the network',
+}
+
+export function reasonOf(error: Error & { code?: string; reason?: string }): string {
+  return REASONS[error.code ?? ''] ?? error.reason ?? error.message
+}

@@ -1,0 +1,117 @@
+import { known, unknown } from '../engine/fact.js'
+import { Unreadable, type Document } from '../engine/platform.js'
+import type { Fact, Path, Place } from '../engine/types.js'
+import { isRecord } from './object.js'
+import { hasPlaceholder } from './placeholder.js'
+import { detach, sourceOf } from './source.js'
+import { parseYaml } from './yaml.js'
+
+/**
+ * A cursor into a document, with which readers turn values into facts. Nothing here throws on an
+ * unexpected shape: a value of the wrong type, or a placeholder, is an unknown fact. A Field holds
+ * its whole document, so a reader keeps facts and places and never a Field.
+ */
+export class Field {
+  private constructor(
+    readonly document: Document,
+    readonly path: Path,
+    readonly value: unknown,
+    /** It lies under a placeholder, so it may be there although we cannot see it. */
+    readonly hidden: boolean,
+  ) {}
+
+  static root(document: Document): Field {
+    return new Field(document, [], document.value, false)
+  }
+
+  get(...steps: Path): Field {
+    let { value, hidden } = this
+    for (const step of steps) {
+      if (typeof value === 'string' && hasPlaceholder(value)) hidden = true
+      const holds = typeof value === 'object' && value !== null && Object.hasOwn(value, step)
+      value = holds ? (value as Record<string | number, unknown>)[step] : undefined
+    }
+    return new Field(this.document, [...this.path, ...steps], value, hidden)
+  }
+
+  /** As in Kubernetes, null is the same as absent. */
+  get present(): boolean {
+    return this.value !== undefined && this.value !== null
+  }
+
+  /** What stands here is decided elsewhere: it is, or lies under, a placeholder. */
+  get opaque(): boolean {
+    return this.hidden || (typeof this.value === 'string' && hasPlaceholder(this.value))
+  }
+
+  /** For an absent field, the place of its nearest ancestor. */
+  get at(): Place {
+    return this.document.place(this.path)
+  }
+
+  items(): Field[] {
+    return Array.isArray(this.value) ? this.value.map((_, index) => this.get(index)) : []
+  }
+
+  entries(): [string, Field][] {
+    const keys = isRecord(this.value) ? Object.keys(this.value).map(detach) : []
+    return keys.map((key) => [key, this.get(key)])
+  }
+
+  /** A scalar as it was written, placeholders and all. */
+  text(): string | undefined {
+    const { value } = this
+    if (typeof value === 'string') return detach(value)
+    if (typeof value !== 'number' && typeof value !== 'boolean') return undefined
+    return detach(this.document.spelling(this.path) ?? String(value))
+  }
+
+  string(): Fact<string> | undefined
+  string(fallback: string): Fact<string>
+  string(fallback?: string): Fact<string> | undefined {
+    return this.#fact(this.text(), fallback)
+  }
+
+  /** A number in quotes counts too. */
+  number(): Fact<number> | undefined
+  number(fallback: number): Fact<number>
+  number(fallback?: number): Fact<number> | undefined {
+    const { value } = this
+    const quoted = typeof value === 'string' && /^-?\d+(\.\d+)?$/.test(value)
+    return this.#fact(quoted || typeof value === 'number' ? Number(value) : undefined, fallback)
+  }
+
+  /** "true" and "false" in quotes count too. */
+  boolean(): Fact<boolean> | undefined
+  boolean(fallback: boolean): Fact<boolean>
+  boolean(fallback?: boolean): Fact<boolean> | undefined {
+    const { value } = this
+    const word = typeof value === 'string' || typeof value === 'boolean' ? String(value) : ''
+    return this.#fact(/^(true|false)$/i.test(word) ? /^t/i.test(word) : undefined, fallback)
+  }
+
+  /** The YAML documents inside a string, with places in the outer file, or their faults. */
+  embedded(): (Field | Unreadable)[] {
+    if (typeof this.value !== 'string') return []
+    const { document, path } = this
+    const outside = ({ position }: Place): Place =>
+      position ? document.placeInside(path, position) : this.at
+    return parseYaml(sourceOf(document.origin, this.value)).map((inner) =>
+      inner instanceof Unreadable
+        ? new Unreadable(inner.message, outside(inner.at))
+        : Field.root({
+            origin: inner.origin,
+            value: inner.value,
+            spelling: (path) => inner.spelling(path),
+            place: (path) => outside(inner.place(path)),
+            placeInside: (path, position) => outside(inner.placeInside(path, position)),
+          }),
+    )
+  }
+
+  #fact<T>(value: T | undefined, fallback: T | undefined): Fact<T> | undefined {
+    if (this.opaque) return unknown(this.at)
+    if (!this.present) return fallback === undefined ? undefined : known(fallback, this.at)
+    return value === undefined ? unknown(this.at) : known(value, this.at)
+  }
+}

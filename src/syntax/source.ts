@@ -1,0 +1,39 @@
+import type { Source } from '../engine/platform.js'
+import type { Path, Place } from '../engine/types.js'
+
+/** `earlier` marks the base of a comparison. */
+export function sourceOf(origin: string, text: string, earlier = false): Source {
+  let lineStarts: number[] | undefined
+  return {
+    origin,
+    text,
+    place(offset: number, path: Path = []): Place {
+      lineStarts ??= findLineStarts(text)
+      const line = lastAtOrBefore(lineStarts, offset)
+      const position = { line: line + 1, column: offset - (lineStarts[line] ?? 0) + 1 }
+      return earlier ? { origin, path, position, earlier } : { origin, path, position }
+    },
+  }
+}
+
+/** A piece of a string keeps the whole string alive in V8, so what outlives its file is copied. */
+export function detach(text: string): string {
+  // V8 copies short pieces by itself.
+  return text.length < 13 ? text : ` ${text}`.slice(1)
+}
+
+function findLineStarts(text: string): number[] {
+  const starts = [0]
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1)
+  return starts
+}
+
+function lastAtOrBefore(sorted: readonly number[], value: number): number {
+  let [low, high] = [0, sorted.length - 1]
+  while (low < high) {
+    const middle = (low + high + 1) >> 1
+    if ((sorted[middle] ?? 0) <= value) low = middle
+    else high = middle - 1
+  }
+  return low
+}

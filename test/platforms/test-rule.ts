@@ -1,0 +1,107 @@
+import t from 'tap'
+import { platforms, rules } from '../../src/catalog.js'
+import { judge } from '../../src/engine/judge.js'
+import { Reading } from '../../src/engine/reading.js'
+import { readSource } from '../../src/input/read-source.js'
+import { objectDocument } from '../../src/syntax/object.js'
+import { sourceOf } from '../../src/syntax/source.js'
+
+const SETTINGS = {
+  clusters: new Map(),
+  guardedNames: [],
+  running: false,
+  now: Date.parse('2026-06-01T00:00:00Z'),
+}
+
+/** Drops the indentation that a template literal takes from the test around it. */
+export function dedent(text) {
+  const lines = text.replace(/^\n/, '').split('\n')
+  const margin = Math.min(...lines.filter((l) => l.trim()).map((l) => l.search(/\S/)))
+  return lines.map((line) => line.slice(margin)).join('\n')
+}
+
+const named = (files) => Object.entries(typeof files === 'string' ? { input: files } : files)
+
+/** A Reading that sees each document as an API would hand it over: with no text. */
+class LiveReading extends Reading {
+  addDocument({ origin, value }) {
+    return super.addDocument(objectDocument(origin, value))
+  }
+}
+
+/** Real text through the real pipeline. `files` is one text, or texts by file name. */
+export async function sceneOf(files, settings = {}, { earlier = false, live = false } = {}) {
+  const reading = new (live ? LiveReading : Reading)(platforms)
+  for (const [name, text] of named(files)) {
+    await readSource(reading, sourceOf(name, dedent(text), earlier))
+  }
+  return reading.link({ ...SETTINGS, ...settings })
+}
+
+/** The findings of some rules, or of all. */
+export async function findingsOf(
+  { files, before, settings, beforeSettings = settings, live },
+  only = rules,
+) {
+  const base = before && (await sceneOf(before, beforeSettings, { earlier: true, live }))
+  const { findings, failures } = judge(only, await sceneOf(files, settings, { live }), base)
+  if (failures.length > 0) throw failures[0].error
+  return findings
+}
+
+function marksIn(files, prefix = '') {
+  return named(files).flatMap(([name, text]) =>
+    dedent(text)
+      .split('\n')
+      .flatMap((line, index) => {
+        const severities = /(?:#|\/\/) <- ([a-z, ]+)$/.exec(line)?.[1].split(/, */) ?? []
+        return severities.map((severity) => `${prefix}${name}:${index + 1} ${severity}`)
+      }),
+  )
+}
+
+/**
+ * A case is a text, or `{ files, before, settings, beforeSettings, message, remedy, live }`.
+ * "# <- severity" (or "// <- severity") marks each line that must be reported, and no other may be.
+ * Each case runs again as its own base, where nothing may be new, and as live objects, where the
+ * verdict must be the same (`live: false` for a case that only a file can express).
+ */
+export function testRule(rule, cases) {
+  t.test(rule.id, async (t) => {
+    for (const [title, given] of Object.entries(cases)) {
+      const { message, remedy, live, ...run } = typeof given === 'string' ? { files: given } : given
+      t.test(title, async (t) => {
+        const scene = await sceneOf(run.files, run.settings)
+        if (!rule.id.startsWith('input/')) {
+          const unread = scene.subjects.filter(({ kind }) => kind === 'unread-input')
+          t.same(unread, [], 'the case parses')
+        }
+        const findings = await findingsOf(run, [rule])
+        const reported = findings.map(
+          ({ at, severity }) =>
+            `${at.earlier ? 'before/' : ''}${at.origin}:${at.position?.line} ${severity}`,
+        )
+        const marked = [...marksIn(run.files), ...marksIn(run.before ?? {}, 'before/')]
+        t.same(reported.sort(), marked.sort(), 'reports the marked lines')
+        for (const [field, wanted] of Object.entries({ message, remedy })) {
+          if (typeof wanted === 'string') t.equal(findings[0]?.[field], wanted)
+          else if (wanted) t.match(findings[0]?.[field], wanted)
+        }
+
+        // An input that holds both versions is a change even against itself.
+        if (!scene.changes?.length) {
+          const same = { ...run, before: run.files, beforeSettings: run.settings }
+          const again = await findingsOf(same, [rule])
+          const fresh = again.filter(({ status }) => status === 'new')
+          t.same(fresh, [], 'nothing is new against itself')
+        }
+
+        if (live !== false) {
+          const verdict = (all) => all.map((f) => `${f.subject} ${f.key} ${f.severity}`).sort()
+          const asObjects = await findingsOf({ ...run, live: true }, [rule])
+          t.same(verdict(asObjects), verdict(findings), 'a live object gets the same verdict')
+        }
+      })
+    }
+  })
+}
