@@ -61,6 +61,8 @@ export interface Finding extends Problem {
   resource?: Resource
   dnsNames?: readonly string[]
   status: 'new' | 'existing' | 'waived'
+  /** The reason that its waiver gives. */
+  waiver?: string
 }
 
 export interface Rule<S extends Subject = Subject> {

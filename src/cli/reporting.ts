@@ -1,0 +1,73 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { InvalidArgumentError, type Command } from 'commander'
+import picocolors from 'picocolors'
+import { rules } from '../catalog.js'
+import { JobError } from '../engine/job-error.js'
+import { reasonOf } from '../input/file-error.js'
+import { FORMAT_NAMES, FORMATS, type FormatName } from '../report/formats.js'
+import { fails, type FailOn, type Report } from '../report/report.js'
+import { choiceOption, oneOf } from './help.js'
+import { terminal } from './terminal.js'
+
+interface Output {
+  format: FormatName
+  file: string
+}
+
+export interface ReportOptions {
+  format: FormatName
+  output?: readonly Output[]
+  failOn: FailOn
+  notes?: boolean
+  config?: string
+}
+
+const FAIL_ON: readonly FailOn[] = ['error', 'warning', 'note', 'never']
+
+export function addConfigOption(command: Command): Command {
+  return command.option('--config <file>', 'the configuration (default: the nearest fairlead.yaml)')
+}
+
+export function addReportOptions(command: Command): Command {
+  return addConfigOption(command)
+    .addOption(choiceOption('--format <format>', 'what to print', FORMAT_NAMES).default('text'))
+    .option('--output <format=file>', 'also write a report to a file; repeatable', parseOutput)
+    .addOption(
+      choiceOption('--fail-on <severity>', 'the mildest new finding that fails', FAIL_ON).default(
+        'error',
+      ),
+    )
+    .option('--notes', 'list the notes, and not only count them')
+}
+
+function parseOutput(value: string, earlier: readonly Output[] = []): Output[] {
+  const [, format, file] = /^([^=]+)=(.+)$/s.exec(value) ?? []
+  if (!format || !file) throw new InvalidArgumentError('Write it like sarif=fairlead.sarif.')
+  if (earlier.some((output) => output.file === file)) {
+    throw new InvalidArgumentError('Give each report a file of its own.')
+  }
+  return [...earlier, { format: oneOf(format, FORMAT_NAMES), file }]
+}
+
+/** Writes the report wherever the options ask, and returns the exit status that it calls for. */
+export async function printReport(
+  { format, output = [], failOn, notes = false }: ReportOptions,
+  content: Omit<Report, 'rules' | 'failOn'>,
+): Promise<0 | 1> {
+  const report = { ...content, rules, failOn }
+  const plain = { colors: picocolors.createColors(false), notes }
+  const view = format === 'text' ? { ...terminal(), notes } : plain
+  process.stdout.write((await FORMATS[format]())(report, view))
+  for (const { format, file } of output) save(file, (await FORMATS[format]())(report, plain))
+  return report.findings.some((finding) => fails(finding, failOn)) ? 1 : 0
+}
+
+function save(file: string, text: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, text)
+  } catch (error) {
+    throw new JobError(`Cannot write ${file}: ${reasonOf(error)}. Give --output another path.`)
+  }
+}

@@ -1,0 +1,64 @@
+import type { Position } from '../engine/types.js'
+import { printable } from './printable.js'
+
+// Plans, kubeconfigs and proxy configurations keep secrets next to what we judge, and reports end
+// up in CI logs. So an excerpt is one statement, and its only context is the keys that enclose it.
+
+export interface Excerpt {
+  /** Enclosing lines that hold no value, outermost first. */
+  context: { line: number; text: string }[]
+  before: string
+  marked: string
+  after: string
+}
+
+const REACH = 120
+const MAX_CONTEXT = 3
+const MAX_LINES_BACK = 2000
+
+/** `\n` counts too: a whole file may sit in one JSON string. */
+const UP_TO_LAST_SEPARATOR = /^.*(?:[,;{[]|\\n)\s*/s
+const STATEMENT = /^(?:"(?:[^"\\]|\\[^n])*"?|'[^']*'?|\\[^n]|[^\s,;{}[\]\\]|\s+(?![\s#]|\/[/*]))*/
+const ONLY_PUNCTUATION = /^[\s,;{}[\]-]*$/
+const CREDENTIAL =
+  /((?:passw(?:or)?d|secret|token|authorization|bearer|auth_pass|\bauth\b|key-?data|(?:api|private)[-_]?key)[\w-]*["']?[\s:=\\]+|:\/\/(?=[^/\s]*@)).+/is
+const OPENS_BLOCK = /^\s*(?:- )?(?:"?[\w./-]+"?\s*[:=]\s*[{[|]?-?|[\w-]+(?: "?[\w.-]+"?){0,2} \{)$/
+const PROXY_SECTION = /^(?:defaults|frontend|backend|listen)(?: [\w.-]+)?$/
+
+export function excerptAt(lines: readonly string[], position: Position): Excerpt | undefined {
+  const text = lines[position.line - 1]
+  if (text === undefined) return undefined
+  const column = position.column - 1
+  const from = Math.max(column - REACH, 0)
+  const lead = text.slice(from, column)
+  const dropped = UP_TO_LAST_SEPARATOR.exec(lead)?.[0].length ?? (from > 0 ? lead.length : 0)
+  const start = from + dropped
+  const statement = (STATEMENT.exec(text.slice(start, column + REACH))?.[0] ?? '').trimEnd()
+  const shown = statement.replace(CREDENTIAL, '$1…')
+  const [head, tail] = [text.slice(0, start), text.slice(start + statement.length)]
+  if (shown.length <= column - start) return undefined
+  return {
+    context: enclosing(lines, position.line),
+    before: visible((ONLY_PUNCTUATION.test(head) ? head.slice(-REACH) : '… ') + shown.slice(0, column - start)),
+    marked: visible(shown.slice(column - start)),
+    after: ONLY_PUNCTUATION.test(tail) ? visible(tail.slice(0, REACH).trimEnd()) : ' …',
+  }
+}
+
+function enclosing(lines: readonly string[], line: number): Excerpt['context'] {
+  const context: Excerpt['context'] = []
+  let depth = lines[line - 1]?.search(/[^\s-]/) ?? 0
+  for (let above = line - 1; above > Math.max(line - MAX_LINES_BACK, 0) && depth > 0; above -= 1) {
+    const text = (lines[above - 1] ?? '').trimEnd()
+    const indent = text.search(/[^\s-]/)
+    if (indent < 0 || indent >= depth || text[indent] === '#') continue
+    depth = indent
+    if (text.length > REACH || !(OPENS_BLOCK.test(text) || PROXY_SECTION.test(text))) continue
+    context.unshift({ line: above, text: visible(text) })
+  }
+  return context.slice(-MAX_CONTEXT)
+}
+
+function visible(text: string): string {
+  return printable(text.replaceAll('\t', '  '))
+}

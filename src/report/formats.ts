@@ -1,0 +1,18 @@
+import type { Format } from './report.js'
+
+/** Each is loaded when it is asked for. */
+export const FORMATS = {
+  text: async () => (await import('./text.js')).text,
+  json: async () => (await import('./json.js')).json,
+  policyreport: async () => (await import('./policy-report.js')).policyReportFormat('policyreport'),
+  openreports: async () => (await import('./policy-report.js')).policyReportFormat('openreports'),
+  sarif: async () => (await import('./sarif.js')).sarif,
+  github: async () => (await import('./github.js')).github,
+  gitlab: async () => (await import('./gitlab.js')).gitlab,
+  junit: async () => (await import('./junit.js')).junit,
+  markdown: async () => (await import('./markdown.js')).markdown,
+} satisfies Record<string, () => Promise<Format>>
+
+export type FormatName = keyof typeof FORMATS
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[]

@@ -1,0 +1,38 @@
+import type { Finding, Place } from '../engine/types.js'
+import { printableJson } from './printable.js'
+import type { Report } from './report.js'
+import { summaryOf } from './summary.js'
+
+export function json(report: Report): string {
+  return printableJson({
+    version: 1,
+    findings: report.findings.map(entryOf),
+    summary: summaryOf(report),
+    strips: report.strips?.map(({ subject, annotation, names, at }) => ({
+      subject,
+      annotation,
+      names,
+      ...placeOf(at),
+    })),
+    ...report.fields,
+  })
+}
+
+function entryOf(finding: Finding): object {
+  const { rule, severity, message, remedy, at, status, subject, related, waiver } = finding
+  return {
+    rule,
+    severity,
+    message,
+    remedy,
+    ...placeOf(at),
+    status,
+    subject,
+    related: related?.map(({ at, label }) => ({ label, ...placeOf(at) })),
+    waiver,
+  }
+}
+
+function placeOf({ origin, position, earlier }: Place): object {
+  return { file: origin, line: position?.line ?? null, column: position?.column ?? null, earlier }
+}

@@ -1,0 +1,69 @@
+import type picocolors from 'picocolors'
+import { SEVERITY_RANK, type Finding, type Place, type Rule, type Severity } from '../engine/types.js'
+
+export type Colors = ReturnType<typeof picocolors.createColors>
+
+export type FailOn = Severity | 'never'
+
+/** Claims that the webhook would take off an API-server pod as it is created. */
+export interface Strip {
+  subject: string
+  at: Place
+  annotation: string
+  names: readonly string[]
+}
+
+export interface FileCounts {
+  judged: number
+  /** They hold nothing that fairlead knows, or the configuration excludes them. */
+  skipped: number
+  /** Templates, and files that could not be read in full. */
+  notJudged: number
+}
+
+/** What a command has to say. Each format shows as much of it as it has room for. */
+export interface Report {
+  findings: readonly Finding[]
+  rules: readonly Rule[]
+  failOn: FailOn
+  /** The command's own text, shown above the findings. */
+  preface?: (colors: Colors) => string
+  /** The command's own top-level JSON fields. */
+  fields?: Readonly<Record<string, unknown>>
+  files?: FileCounts
+  strips?: readonly Strip[]
+  /** The lines of the input that holds a place, for code frames. */
+  linesOf?: (place: Place) => readonly string[] | undefined
+}
+
+/** How the reader wants to see it. Only the formats for people look at this. */
+export interface View {
+  colors: Colors
+  notes: boolean
+  /** The terminal's width. Without one nothing is wrapped, so that a log can be searched. */
+  width?: number
+}
+
+export type Format = (report: Report, view: View) => string
+
+export function fails({ status, severity }: Finding, failOn: FailOn): boolean {
+  return status === 'new' && failOn !== 'never' && SEVERITY_RANK[severity] >= SEVERITY_RANK[failOn]
+}
+
+/** What a person should look at. Notes wait to be asked for, unless they fail the run. */
+export function findingsToShow({ findings, failOn }: Report, { notes }: View): Finding[] {
+  const withNotes = notes || failOn === 'note'
+  return findings.filter(
+    ({ status, severity }) => status === 'new' && (withNotes || severity !== 'note'),
+  )
+}
+
+/** A position in today's file. One in the earlier version would point at the wrong line. */
+export function currentPosition({ position, earlier }: Place): Place['position'] {
+  return earlier ? undefined : position
+}
+
+export function locationOf({ origin, position, earlier }: Place): string {
+  const where = position ? `${origin}:${position.line}:${position.column}` : origin
+  return earlier ? `${where} (before the change)` : where
+}

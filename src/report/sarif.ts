@@ -1,0 +1,84 @@
+import { isAbsolute } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type * as Sarif from 'sarif'
+import { version } from '../engine/installation.js'
+import type { Finding, Place, Rule } from '../engine/types.js'
+import { withFingerprints } from './fingerprint.js'
+import { printableJson } from './printable.js'
+import { currentPosition, type Report } from './report.js'
+import { describeStrip, summaryOf } from './summary.js'
+
+export function sarif(report: Report): string {
+  const fired = new Set(report.findings.map(({ rule }) => rule))
+  const rules = report.rules.filter(({ id }) => fired.has(id)).map(descriptorOf)
+  const notifications = (report.strips ?? []).map(
+    (strip): Sarif.Notification => ({
+      level: 'note',
+      message: messageOf(describeStrip(strip)),
+      locations: [locationOf(strip.at)],
+    }),
+  )
+  const log: Sarif.Log = {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'fairlead', version: version(), rules } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+        columnKind: 'utf16CodeUnits',
+        results: withFingerprints(report.findings).map(resultOf),
+        properties: { summary: summaryOf(report) },
+      },
+    ],
+  }
+  return printableJson(log)
+}
+
+function descriptorOf({ id, summary, outage, remedy, sources }: Rule): Sarif.ReportingDescriptor {
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: outage },
+    help: { text: remedy },
+    helpUri: sources[0],
+  }
+}
+
+function resultOf([finding, fingerprint]: [Finding, string]): Sarif.Result {
+  const { rule, severity, message, remedy, at, related, status, waiver } = finding
+  return {
+    ruleId: rule,
+    level: severity,
+    message: messageOf(`${message}\n${remedy}`),
+    locations: [locationOf(at)],
+    relatedLocations: related?.map(({ at, label }, id) => ({
+      id,
+      ...locationOf(at),
+      message: messageOf(label),
+    })),
+    partialFingerprints: { 'fairlead/v1': fingerprint },
+    baselineState: status === 'new' ? 'new' : 'unchanged',
+    suppressions: status === 'waived' ? [{ kind: 'external', justification: waiver }] : [],
+  }
+}
+
+/** Even in SARIF's plain text, `[text](target)` is a link and `{0}` a placeholder. */
+function messageOf(text: string): Sarif.Message {
+  return { text: text.replace(/[[\]\\]/g, '\\$&').replace(/[{}]/g, '$&$&') }
+}
+
+function locationOf(at: Place): Sarif.Location {
+  const { line, column } = currentPosition(at) ?? { line: 1, column: 1 }
+  return {
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(at.origin) },
+      region: { startLine: line, startColumn: column },
+    },
+  }
+}
+
+function uriOf(origin: string): string {
+  if (isAbsolute(origin)) return pathToFileURL(origin).href
+  // The round trip through UTF-8 replaces lone surrogates, which cannot be encoded.
+  return Buffer.from(origin).toString().split('/').map(encodeURIComponent).join('/')
+}
