@@ -1,0 +1,24 @@
+groups:
+  - name: fairlead-audit
+    rules:
+      - alert: FairleadAuditFindings
+        # A tunnel's warnings are events, such as a Pending pod. Other warnings are standing advice.
+        expr: >-
+          max by (rule) (fairlead_audit_findings{severity="error"}
+          or fairlead_audit_findings{severity="warning", rule=~"tunnel/.*"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The audit of the running cluster reports {{ $labels.rule }}.
+          runbook: docs/runbook.md#fairleadauditfindings
+
+      - alert: FairleadAuditStale
+        # The chart's interval is at most an hour.
+        expr: >-
+          time() - max(fairlead_audit_last_success_timestamp_seconds) > 2 * 3600
+          or absent(fairlead_audit_last_success_timestamp_seconds)
+        for: 1h
+        labels: { severity: warning }
+        annotations:
+          summary: The audit does not finish, so its report is out of date.
+          runbook: docs/runbook.md#fairleadauditstale

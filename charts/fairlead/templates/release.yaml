@@ -1,0 +1,39 @@
+{{- /*
+Gives the name back while the account, its rights, the webhook and the gate all still exist.
+Without that, the next master replaced would become the name's only address.
+
+An upgrade or a rollback to `cluster: none` removes the gate as an uninstall does. A template cannot
+know what the last revision was, so the Job runs each time, and ends at once if there is no gate.
+Argo CD renders every sync as an install, where the account may not exist yet, hence IsUpgrade.
+*/ -}}
+{{- $sidecar := include "fairlead.sidecar" . -}}
+apiVersion: batch/v1
+kind: Job
+metadata:
+  {{- include "fairlead.metadata" (list . "fairlead-release") | nindent 2 }}
+  annotations:
+    {{- if $sidecar }}
+    helm.sh/hook: pre-delete
+    {{- else }}
+    helm.sh/hook: pre-rollback{{ if .Release.IsUpgrade }},pre-upgrade{{ end }}
+    {{- end }}
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+spec:
+  backoffLimit: 2
+  template:
+    metadata:
+      labels:
+        {{- merge (dict "app.kubernetes.io/component" "release") (include "fairlead.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      restartPolicy: Never
+      {{- include "fairlead.pod" . | nindent 6 }}
+      {{- include ($sidecar | empty | ternary "fairlead.placement" "fairlead.besideApiServer") . | nindent 6 }}
+      containers:
+        - name: release
+          {{- include "fairlead.container" . | nindent 10 }}
+          args: [dns, release]
+          {{- include "fairlead.env" (list . dict) | nindent 10 }}

@@ -1,0 +1,40 @@
+{{- /* From a worker, because a control-plane node reaches the API without the endpoint. */ -}}
+apiVersion: v1
+kind: Pod
+metadata:
+  namespace: {{ .Release.Namespace | quote }}
+  name: fairlead-probe
+  labels:
+    {{- merge (dict "app.kubernetes.io/component" "test") (include "fairlead.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 4 }}
+  annotations:
+    {{- /* It stays after the run, so that `helm test --logs` can show its table. */}}
+    {{- merge (dict "helm.sh/hook" "test" "helm.sh/hook-delete-policy" "before-hook-creation") .Values.podAnnotations | toYaml | nindent 4 }}
+spec:
+  restartPolicy: Never
+  {{- include "fairlead.pod" . | nindent 2 }}
+  {{- include "fairlead.placement" . | nindent 2 }}
+  affinity:
+    nodeAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        nodeSelectorTerms:
+          - matchExpressions:
+              {{- range include "fairlead.apiServerRoles" . | fromJsonArray }}
+              - key: {{ . }}
+                operator: DoesNotExist
+              {{- end }}
+  {{- if include "fairlead.sidecar" . }}
+  # Asks the node's resolver, as the kubelet does.
+  dnsPolicy: Default
+  {{- end }}
+  containers:
+    - name: probe
+      {{- include "fairlead.container" . | nindent 6 }}
+      args:
+        - probe
+        {{- with include "fairlead.heldNames" . | fromJsonArray }}
+        - https://{{ first . }}
+        {{- end }}
+      {{- with .Values.env }}
+      env:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
