@@ -15,8 +15,6 @@ export interface Balancer extends Subject {
   /** The settings, by the user's names for them, that only a new balancer can change. */
   immutable?: Immutable
   replacement?: Replacement
-  /** An Elastic IP or a public address that outlives the balancer. */
-  hasStableAddress?: boolean
   records?: readonly DnsRecord[]
   remedies?: Remedies
   /** No other rule sees it. */

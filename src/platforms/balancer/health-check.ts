@@ -1,0 +1,65 @@
+import { valueOf } from '../../engine/fact.js'
+import type { Place } from '../../engine/types.js'
+import type { HealthCheck, Listener } from './model.js'
+import { API_PORT } from './recognition.js'
+
+/** What an API server lets anybody GET. */
+const PUBLIC_PATHS = new Set(['/healthz', '/livez', '/readyz', '/version', '/version/'])
+
+export interface CheckFault {
+  at: Place
+  /** Completes "The health check …". */
+  cause: string
+}
+
+/** The check, if it surely goes to the API's port and not to a shim beside it. */
+export function checkOnApiPort({ check, backendPort }: Listener): HealthCheck | undefined {
+  if (!check?.port) return check
+  const port = valueOf(check.port)
+  return port === (valueOf(backendPort) ?? API_PORT) ? check : undefined
+}
+
+/** The path without its query. */
+export function pathOf({ path }: HealthCheck): string | undefined {
+  return valueOf(path)?.split('?')[0]
+}
+
+/** Why no API server can ever pass the listener's check, if that is certain. */
+export function checkFault(listener: Listener): CheckFault | undefined {
+  const check = checkOnApiPort(listener)
+  if (!check) return undefined
+  const { at } = check.protocol
+  switch (valueOf(check.protocol)) {
+    case 'tls-in-tls':
+      return { at, cause: 'sends a TLS hello inside a TLS session' }
+    case 'http':
+      return mayAccept(check, [400])
+        ? undefined
+        : { at, cause: 'speaks plain HTTP to the TLS port, and gets 400' }
+    case 'https':
+      return requestFault(check)
+    default:
+      return undefined
+  }
+}
+
+function requestFault(check: HealthCheck): CheckFault | undefined {
+  // With anonymous requests off every path gives 401, and some checks count on that.
+  if (check.sendsCredentials || mayAccept(check, [401, 403])) return undefined
+  const { method, path, accepts } = check
+  if (method?.known && method.value !== 'GET') {
+    return { at: method.at, cause: `asks with ${method.value} instead of GET, and gets 403` }
+  }
+  const asked = pathOf(check)
+  if (path && asked !== undefined && !PUBLIC_PATHS.has(asked)) {
+    return { at: path.at, cause: `asks for ${asked}, which needs credentials, and gets 403` }
+  }
+  if (!accepts || mayAccept(check, [200])) return undefined
+  return { at: accepts.at, cause: 'does not accept the 200 that a healthy API server gives' }
+}
+
+function mayAccept({ accepts }: HealthCheck, statuses: readonly number[]): boolean {
+  if (accepts && !accepts.known) return true
+  const ranges = accepts?.value ?? [[200, 399]]
+  return statuses.some((status) => ranges.some(([from, to]) => from <= status && status <= to))
+}

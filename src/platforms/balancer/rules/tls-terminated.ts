@@ -1,0 +1,30 @@
+import { valueOf } from '../../../engine/fact.js'
+import { balancerRule, nameOf } from '../rule.js'
+
+export const tlsTerminated = balancerRule({
+  id: 'lb/tls-terminated',
+  summary: 'The balancer decrypts API traffic.',
+  outage:
+    'A client certificate ends where TLS ends. Kubelets and administrators reach the API server as system:anonymous and are refused, while clients with tokens keep working.',
+  remedy: 'Pass TCP through to the API servers, and let them end TLS.',
+  sources: [
+    'https://github.com/kubernetes/kubeadm/issues/1685',
+    'https://github.com/kubernetes/kops/blob/master/permalinks/acm_nlb.md',
+  ],
+
+  checkListener({ id, decrypts, forwardsIdentity }, balancer) {
+    if (!decrypts?.known || !decrypts.value || forwardsIdentity) return undefined
+    const loss = `On ${id}, ${nameOf(balancer)} ends TLS, so client certificates never reach the API server`
+    const other = balancer.listeners.find((listener) => valueOf(listener.decrypts) === false)
+    if (!other) {
+      const message = `${loss}: kubelets and administrators become system:anonymous.`
+      return { severity: 'error', at: decrypts.at, message }
+    }
+    return {
+      severity: 'warning',
+      at: decrypts.at,
+      message: `${loss}. Only tokens work there; clients with certificates must use ${other.id}.`,
+      related: [{ at: other.at, label: 'this one passes TLS through' }],
+    }
+  },
+})
