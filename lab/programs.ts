@@ -17,6 +17,7 @@ const HOW_TO_GET = {
   nginx: apt('nginx libnginx-mod-stream'),
   nft: apt('nftables'),
   ip: apt('iproute2'),
+  promtool: apt('prometheus'),
 }
 
 export type Program = keyof typeof HOW_TO_GET
