@@ -1,5 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { KubeClient } from '../../src/kube/client.js'
+import { connect } from '../../src/kube/connect.js'
 import { freePort } from '../ports.js'
 import { outputOf, run, start, type Options, type Process, type Result } from '../process.js'
 import { scratchFolder } from '../scratch.js'
@@ -31,6 +33,7 @@ export class ControlPlane {
   readonly caFile: string
   /** The administrator's. */
   readonly kubeconfig: string
+  readonly admin: KubeClient
   readonly #parts: Parts
   #apiServer: Process
   #kubeconfigs = 0
@@ -43,6 +46,7 @@ export class ControlPlane {
     this.authority = parts.authority
     this.caFile = join(parts.folder, 'ca.crt')
     this.kubeconfig = this.kubeconfigFor(parts.adminKeys)
+    this.admin = connect({ kubeconfig: this.kubeconfig, timeoutMs: 60_000 })
     this.#apiServer = start('kube-apiserver', parts.flags)
   }
 
@@ -66,6 +70,7 @@ export class ControlPlane {
   }
 
   async stop(): Promise<void> {
+    this.admin.close()
     await Promise.all([this.#apiServer.stop('SIGKILL'), this.#parts.etcd.stop('SIGKILL')])
   }
 

@@ -1,0 +1,119 @@
+import { once } from 'node:events'
+import * as http from 'node:http'
+import * as https from 'node:https'
+import { text } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Connection } from './connection.js'
+import { errorOf, KubeError, type Status } from './error.js'
+
+/** Under the 90 s after which the API server closes an idle connection. */
+const IDLE_MS = 60_000
+
+export interface Call {
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
+  path: string
+  query?: Record<string, string | number | undefined>
+  headers?: Record<string, string>
+  body?: unknown
+  /** For the whole call, from finding credentials to the last byte of the answer. */
+  timeoutMs: number
+  signal?: AbortSignal
+}
+
+/** Whatever stands between us and the API server may answer with any text. */
+async function statusOf(response: http.IncomingMessage): Promise<Status> {
+  const code = response.statusCode ?? 0
+  const body = await text(response)
+  try {
+    const { message } = JSON.parse(body) as Partial<Status>
+    if (typeof message === 'string') return { code, message }
+  } catch {
+    // Not a Status.
+  }
+  return { code, message: body.trim().replace(/\s+/g, ' ').slice(0, 200) }
+}
+
+/** HTTP to one API server: connections kept alive, a deadline on each call, only KubeErrors. */
+export class Transport {
+  readonly #agent = new https.Agent({ keepAlive: true, maxFreeSockets: 8, timeout: IDLE_MS })
+
+  constructor(private readonly connection: Connection) {}
+
+  async call<T>(call: Call, read: (response: http.IncomingMessage) => Promise<T>): Promise<T> {
+    const stop = new AbortController()
+    const abort = () => stop.abort()
+    const timer = setTimeout(abort, call.timeoutMs)
+    call.signal?.addEventListener('abort', abort)
+    try {
+      call.signal?.throwIfAborted()
+      // The race is for a credential plugin that hangs: it takes no signal.
+      const late = once(stop.signal, 'abort').then(() => Promise.reject(new Error('aborted')))
+      return await Promise.race([this.#accepted(call, stop.signal).then(read), late])
+    } catch (error) {
+      if (error instanceof KubeError) throw error
+      const { message, code = '' } = error as NodeJS.ErrnoException
+      const cause = stop.signal.aborted
+        ? `no answer in ${call.timeoutMs / 1000} s`
+        : message || code
+      const where = `${this.connection.server.origin} (${call.method} ${call.path})`
+      throw new KubeError('unreachable', `Cannot reach Kubernetes at ${where}: ${cause}`)
+    } finally {
+      clearTimeout(timer)
+      call.signal?.removeEventListener('abort', abort)
+    }
+  }
+
+  close(): void {
+    this.#agent.destroy()
+  }
+
+  async #accepted(call: Call, signal: AbortSignal): Promise<http.IncomingMessage> {
+    for (let attempt = 1; ; attempt += 1) {
+      const response = await this.#send(call, signal)
+      if ((response.statusCode ?? 0) < 300) return response
+      const status = await statusOf(response)
+      // A throttled call was not acted on, so even a write can be repeated.
+      if (status.code !== 429 || attempt === 3) throw errorOf(`${call.method} ${call.path}`, status)
+      await sleep(1000 * (Number(response.headers['retry-after']) || 1), undefined, { signal })
+    }
+  }
+
+  async #send(call: Call, signal: AbortSignal): Promise<http.IncomingMessage> {
+    const { headers, ...credentials } = await this.connection.credentials()
+    const url = this.#urlOf(call)
+    const request = (url.protocol === 'https:' ? https : http).request(url, {
+      agent: this.#agent,
+      ...credentials,
+      method: call.method,
+      signal,
+      headers: {
+        accept: 'application/json',
+        'content-type': 'application/json',
+        // The API server also takes the field manager's name from this.
+        'user-agent': 'fairlead',
+        ...call.headers,
+        ...headers,
+      },
+    })
+    request.end(call.body === undefined ? undefined : JSON.stringify(call.body))
+    try {
+      return await new Promise((resolve, reject) => {
+        request.on('response', resolve).on('error', reject)
+      })
+    } catch (error) {
+      // The other end closed a kept connection just as we used it. Only a read is safe to repeat.
+      const stale = request.reusedSocket && (error as NodeJS.ErrnoException).code === 'ECONNRESET'
+      if (stale && call.method === 'GET') return this.#send(call, signal)
+      throw error
+    }
+  }
+
+  #urlOf({ path, query = {} }: Call): URL {
+    // Behind Rancher and the like, the server's URL has a path of its own.
+    const url = new URL(this.connection.server.href.replace(/\/$/, '') + path)
+    for (const [key, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(key, String(value))
+    }
+    return url
+  }
+}
