@@ -90,6 +90,14 @@ export class Field {
     return this.#fact(/^(true|false)$/i.test(word) ? /^t/i.test(word) : undefined, fallback)
   }
 
+  /** A list of strings, or of the strings at `steps` in its items. Known only if all are. */
+  strings(...steps: Path): Fact<string[]> {
+    const items = this.items().map((item) => item.get(...steps))
+    const texts = items.flatMap((item) => (item.opaque ? [] : (item.text() ?? [])))
+    const whole = Array.isArray(this.value) && texts.length === items.length
+    return this.#fact(whole ? texts : undefined, []) ?? unknown(this.at)
+  }
+
   /** The YAML documents inside a string, with places in the outer file, or their faults. */
   embedded(): (Field | Unreadable)[] {
     if (typeof this.value !== 'string') return []

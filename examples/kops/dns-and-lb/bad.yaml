@@ -1,0 +1,10 @@
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: prod.example.com
+spec:
+  api:
+    dns: {}
+    loadBalancer:
+      type: Public
+      class: Network

@@ -1,0 +1,15 @@
+# For a new cluster. A live one needs fairlead's sidecar instead.
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: prod.example.com
+spec:
+  api:
+    loadBalancer:
+      type: Public
+      class: Network
+      useForInternalApi: true
+  kubernetesApiAccess: [0.0.0.0/0]
+  etcdClusters:
+    - name: main
+      etcdMembers: [{ name: a }, { name: b }, { name: c }]

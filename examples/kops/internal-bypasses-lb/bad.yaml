@@ -1,0 +1,12 @@
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: prod.example.com
+spec:
+  api:
+    loadBalancer:
+      type: Internal
+      class: Network
+  etcdClusters:
+    - name: main
+      etcdMembers: [{ name: a }, { name: b }, { name: c }]

@@ -1,0 +1,8 @@
+apiVersion: kops.k8s.io/v1alpha2
+kind: Cluster
+metadata:
+  name: prod.example.com
+spec:
+  kubernetesVersion: 1.26.15
+  kubeAPIServer:
+    serviceAccountIssuer: https://control.example.com

@@ -1,0 +1,33 @@
+import { known, valueOf } from '../../engine/fact.js'
+import type { Balancer } from '../balancer/model.js'
+import { awsBalancer, type KopsCluster } from './cluster.js'
+
+/**
+ * kOps always checks a Classic balancer's targets with SSL, and offers no setting for it. Since no
+ * spec can avoid that, it is worth a finding only where it is sure to fail.
+ */
+export function failingClassicBalancer(cluster: KopsCluster): Balancer[] {
+  const { id, resource, dnsNames, kubernetesMinor, rsaCipherSuites } = cluster
+  const balancerClass = awsBalancer(cluster)?.class
+  if (!balancerClass?.known || balancerClass.value !== 'Classic') return []
+  if ((valueOf(kubernetesMinor) ?? 0) < 30 || valueOf(rsaCipherSuites) !== false) return []
+
+  const { at } = balancerClass
+  return [
+    {
+      kind: 'balancer',
+      id,
+      at,
+      resource,
+      dnsNames,
+      product: known('aws-classic', at),
+      controlPlane: { kubernetesMinor },
+      listeners: [{ id: 'API', at, check: { protocol: known('tls', at) } }],
+      judgedBy: ['lb/classic-tls-check'],
+      remedies: {
+        'lb/classic-tls-check':
+          'Move to class: Network before Kubernetes 1.30. Until then, list TLS_RSA_WITH_AES_128_GCM_SHA256 beside your other suites in spec.kubeAPIServer.tlsCipherSuites.',
+      },
+    },
+  ]
+}

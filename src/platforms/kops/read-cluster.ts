@@ -1,0 +1,94 @@
+import { known, mapFact, unknown, valueOf } from '../../engine/fact.js'
+import type { Fact } from '../../engine/types.js'
+import { internalApiName, isGossipName, normalizeName } from '../../net/dns-name.js'
+import type { Field } from '../../syntax/field.js'
+import { resourceOf } from '../../syntax/kubernetes.js'
+import { isRecord } from '../../syntax/object.js'
+import { hasPlaceholder } from '../../syntax/placeholder.js'
+import type { ClusterSpec, Discovery, Subnet } from './cluster.js'
+import { layoutOf, type Layout } from './layout.js'
+import { readBalancer, strayFlags } from './read-balancer.js'
+import { minorOf } from './version.js'
+
+export function readCluster(root: Field, version: string): ClusterSpec {
+  const spec = root.get('spec')
+  const layout = layoutOf(spec, version)
+  const resource = resourceOf(root)
+  const nameField = root.get('metadata', 'name')
+  const name = mapFact(nameField.string(''), (name) => normalizeName(name) || undefined)
+  const defaultInternalName = mapFact(name, internalApiName)
+  const defaultPublicName = mapFact(name, (name) => `api.${name}`)
+  const dnsType = mapFact(layout.field('dnsType').string(''), (type) => type || 'Public')
+  const apiDns = spec.get('api', 'dns')
+  const discovery = spec.get('serviceAccountIssuerDiscovery')
+  const suites = spec.get('kubeAPIServer', 'tlsCipherSuites').strings()
+
+  return {
+    id: `Cluster/${normalizeName(resource.name)}`,
+    at: name.at,
+    resource,
+    name,
+    onAws: isOnAws(spec.get('cloudProvider')),
+    kubernetesMinor: mapFact(spec.get('kubernetesVersion').string(''), minorOf),
+    publicName: nameOr(layout.field('publicName'), defaultPublicName),
+    defaultInternalName,
+    internalName: nameOr(spec.get('masterInternalName'), defaultInternalName),
+    dnsType,
+    discovery: discoveryOf(resource.name, name, dnsType),
+    dnsProvider: layout.field('dnsProvider').string('dns-controller'),
+    apiDns: apiDns.opaque ? unknown(apiDns.at) : known(apiDns.present, apiDns.at),
+    balancer: readBalancer(spec.get('api', 'loadBalancer'), layout.flag),
+    masterTopology: layout.field('masterTopology').text(),
+    access: readAccess(layout),
+    networkCidr: valueOf(layout.field('networkCidr').string()),
+    subnets: layout.field('subnets').items().map(readSubnet),
+    etcdMembers: countEtcdMembers(spec.get('etcdClusters')),
+    ciliumEtcd: spec.get('networking', 'cilium', 'etcdManaged').boolean(false),
+    issuerPinned: [
+      spec.get('kubeAPIServer', 'serviceAccountIssuer'),
+      discovery.get('discoveryStore'),
+      discovery.get('discoveryService'),
+    ].some((field) => field.present || field.opaque),
+    rsaCipherSuites: mapFact(suites, (all) => all.some((suite) => suite.includes('TLS_RSA_'))),
+    flag: { spelling: layout.flag, strays: strayFlags(root, layout.flag) },
+  }
+}
+
+/** A string in v1alpha2, and an object with one key in v1alpha3. */
+function isOnAws({ value, present, opaque }: Field): boolean {
+  if (isRecord(value)) return Object.keys(value).every((cloud) => cloud === 'aws')
+  return !opaque && (!present || value === 'aws' || value === '')
+}
+
+function nameOr(field: Field, fallback: Fact<string>): Fact<string> {
+  const written = field.string()
+  return written && valueOf(written) !== '' ? mapFact(written, normalizeName) : fallback
+}
+
+function discoveryOf(written: string, name: Fact<string>, type: Fact<string>): Fact<Discovery> {
+  if (!type.known) return unknown(type.at)
+  if (type.value === 'None') return known('none', type.at)
+  if (isGossipName(normalizeName(written))) return known('gossip', name.at)
+  // `${ENV}.example.com` is no gossip name whatever ENV is, but `${NAME}` may be one.
+  const domain = /(\.[a-z0-9-]+){2}\.?$/i.test(written)
+  const mayGossip = written === '' || (hasPlaceholder(written) && !domain)
+  return mayGossip ? unknown(name.at) : known('records', type.at)
+}
+
+function readAccess(layout: Layout): Fact<readonly string[]> {
+  const field = layout.field('access')
+  return layout.version === 'v1alpha1' && !field.present ? unknown(field.at) : field.strings()
+}
+
+function readSubnet(subnet: Field): Subnet {
+  const text = (key: string): string | undefined => subnet.get(key).text()
+  const name = text('name') ?? ''
+  return { name, type: text('type'), zone: text('zone') ?? name, cidr: text('cidr') }
+}
+
+function countEtcdMembers(clusters: Field): Fact<number> {
+  const main = clusters.items().find((cluster) => cluster.get('name').value === 'main')
+  const members = main?.get('etcdMembers') ?? clusters
+  const count = main ? members.items().length : 0
+  return count > 0 ? known(count, members.at) : unknown(members.at)
+}

@@ -1,0 +1,88 @@
+import { valueOf } from '../../../engine/fact.js'
+import type { Fact, Problem, Rule } from '../../../engine/types.js'
+import { nodesBalancer, type ApiBalancer, type KopsCluster } from '../cluster.js'
+
+/** "from A to B", if both are known and differ. */
+function move(before: Fact<string>, after: Fact<string>): string | undefined {
+  const differ = before.known && after.known && before.value !== after.value
+  return differ ? `from ${before.value} to ${after.value}` : undefined
+}
+
+/** Where it is not told, kOps takes one subnet of the right type in each zone. */
+function candidates(cluster: KopsCluster, balancer: ApiBalancer) {
+  const internal = valueOf(balancer.type) === 'Internal'
+  const types = internal ? ['Private', 'DualStack'] : ['Public', 'Utility']
+  return cluster.subnets.filter(({ type }) => types.includes(type ?? ''))
+}
+
+function subnetsInUse(cluster: KopsCluster, balancer: ApiBalancer): readonly string[] {
+  if (balancer.subnets) return valueOf(balancer.subnets) ?? []
+  // A Classic balancer follows the cluster's subnets in place.
+  if (!cluster.onAws || valueOf(balancer.class) !== 'Network' || !balancer.type.known) return []
+  const all = candidates(cluster, balancer)
+  const aloneInZone = all.filter(({ zone }) => all.filter((s) => s.zone === zone).length === 1)
+  return aloneInZone.map(({ name }) => name)
+}
+
+function* balancerChanges(
+  [before, old]: [KopsCluster, ApiBalancer],
+  [after, now]: [KopsCluster, ApiBalancer],
+): Iterable<Problem> {
+  const type = move(old.type, now.type)
+  if (type) {
+    const message = `The API balancer changes ${type}, which cannot be done in place: it must be deleted and made again.`
+    yield { severity: 'error', key: 'type', at: now.type.at, message }
+  }
+
+  const kind = after.onAws && move(old.class, now.class)
+  if (kind) {
+    const nodesUseIt = [before, after].some(nodesBalancer) || valueOf(before.discovery) === 'none'
+    yield {
+      severity: nodesUseIt ? 'error' : 'warning',
+      key: 'class',
+      at: now.class.at,
+      message: `The API balancer changes ${kind}. kOps empties the old one at once, so ${nodesUseIt ? 'the nodes' : 'outside clients'} lose the API for minutes.`,
+    }
+  }
+
+  // A new balancer starts afresh, so its subnets are no further loss.
+  if (type || kind) return
+  const kept = now.subnets ? valueOf(now.subnets) : after.subnets.map(({ name }) => name)
+  if (!kept?.length) return
+  for (const subnet of subnetsInUse(before, old).filter((name) => !kept.includes(name))) {
+    const message = `The API balancer loses the subnet ${subnet}, and with it an address that clients hold.`
+    yield { severity: 'error', key: `subnet ${subnet}`, at: now.subnets?.at ?? now.at, message }
+  }
+}
+
+export const endpointReplaced: Rule<KopsCluster> = {
+  id: 'kops/endpoint-replaced',
+  judges: 'kops-cluster',
+  summary:
+    "A change removes the balancer or one of its subnets, or alters its type, its class or the cluster's DNS type.",
+  outage:
+    'None of these happens in place. kOps either fails half-way through the update or makes a new endpoint while clients still use the old one.',
+  remedy:
+    'Undo the change. If the move is intended, make it alone, in a maintenance window, and waive this rule for it.',
+  sources: [
+    'https://github.com/kubernetes/kops/issues/9980',
+    'https://github.com/kubernetes/kops/issues/12404',
+  ],
+
+  *checkChange(before, after) {
+    if (!after) return
+    const dns = move(before.dnsType, after.dnsType)
+    if (dns) {
+      const message = `The DNS type changes ${dns}, so running nodes look for the API where it is no longer published.`
+      yield { severity: 'error', key: 'dns', at: after.dnsType.at, message }
+    }
+
+    const [old, now] = [valueOf(before.balancer), valueOf(after.balancer)]
+    if (old && now) yield* balancerChanges([before, old], [after, now])
+    if (old && now === null) {
+      const message =
+        'The API balancer is removed, so every client that goes through it is cut off.'
+      yield { severity: 'error', key: 'removed', at: after.apiDns.at, message }
+    }
+  },
+}

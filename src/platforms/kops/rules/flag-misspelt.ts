@@ -1,0 +1,25 @@
+import type { Rule } from '../../../engine/types.js'
+import type { KopsCluster } from '../cluster.js'
+
+export const flagMisspelt: Rule<KopsCluster> = {
+  id: 'kops/flag-misspelt',
+  judges: 'kops-cluster',
+  summary: 'useForInternalApi is spelt for another apiVersion, or sits at the wrong level.',
+  outage:
+    'kOps does not read the key, so the nodes bypass the balancer that you believe they use. In a live cluster that had the flag, the alias is overwritten at the next roll.',
+  remedy:
+    'On a new cluster, or one whose name is an alias already, put the flag under spec.api.loadBalancer: useForInternalApi up to v1alpha2, useForInternalAPI in v1alpha3. On any other, correcting it turns it on, which deletes the record: let fairlead hold the name first.',
+  sources: ['https://github.com/kubernetes/kops/blob/master/pkg/apis/kops/v1alpha3/cluster.go'],
+
+  *check({ flag, resource }) {
+    for (const at of flag.strays) {
+      const written = at.path.slice(at.path.lastIndexOf('spec')).join('.')
+      yield {
+        severity: 'error',
+        at,
+        key: written,
+        message: `kOps does not read ${written}. In ${resource?.apiVersion ?? 'this apiVersion'} the flag is spec.api.loadBalancer.${flag.spelling}.`,
+      }
+    }
+  },
+}

@@ -1,0 +1,77 @@
+import { valueOf } from '../../../engine/fact.js'
+import type { Rule } from '../../../engine/types.js'
+import { covers, isCidr } from '../../../net/address.js'
+import { nodesBalancer, publishesDns, type KopsCluster } from '../cluster.js'
+
+const PRIVATE = ['10.0.0.0/8', '100.64.0.0/10', '172.16.0.0/12', '192.168.0.0/16']
+
+interface Gap {
+  sources: string
+  /** The list may cover them after all, in a way that the spec does not show. */
+  doubtful: boolean
+}
+
+function internalGap(
+  { networkCidr, nodeSubnets }: KopsCluster,
+  access: readonly string[],
+): Gap | undefined {
+  if (covers(access, networkCidr ?? '0.0.0.0/0')) return undefined
+  const cidrs = nodeSubnets.map(({ cidr }) => cidr ?? '').filter(isCidr)
+  const missing = cidrs.filter((cidr) => !covers(access, cidr))
+  if (missing.length > 0) return { sources: missing.join(', '), doubtful: false }
+  if (cidrs.length > 0 && cidrs.length === nodeSubnets.length) return undefined
+  // kOps has yet to assign the subnets, but they will lie in the network.
+  const overlaps = !networkCidr || access.some((cidr) => covers([networkCidr], cidr))
+  return { sources: networkCidr ?? 'their subnets', doubtful: overlaps }
+}
+
+function publicGap({ nodeSubnets }: KopsCluster, access: readonly string[]): Gap | undefined {
+  if (covers(access, '0.0.0.0/0')) return undefined
+  if (nodeSubnets.some(({ type }) => type === 'Public')) {
+    return { sources: 'their own public addresses', doubtful: false }
+  }
+  const mayBeGateway = (cidr: string) => cidr.endsWith('/32') && !covers(PRIVATE, cidr)
+  return { sources: "the NAT gateways' addresses", doubtful: access.some(mayBeGateway) }
+}
+
+export const nodesNotAdmitted: Rule<KopsCluster> = {
+  id: 'kops/nodes-not-admitted',
+  judges: 'kops-cluster',
+  summary: "Nodes go through the balancer, but the API's access list does not cover them.",
+  outage:
+    "The balancer's security group admits only the access list. Nodes outside it time out and go NotReady.",
+  remedy:
+    "Add the nodes' source addresses to kubernetesApiAccess (api.access in v1alpha3): the network's CIDR for an Internal balancer, each NAT gateway's address for a Public one.",
+  sources: [
+    'https://github.com/kubernetes/kops/blob/master/pkg/model/awsmodel/api_loadbalancer.go',
+  ],
+
+  *check(cluster) {
+    const balancer = nodesBalancer(cluster)
+    const access = valueOf(cluster.access)
+    if (!balancer || !access || !publishesDns(cluster)) return
+    const { at } = cluster.access
+    // An NLB gets its security group from kOps 1.29.
+    const mayHaveNoGroup =
+      valueOf(balancer.class) !== 'Classic' && (valueOf(cluster.kopsMinor) ?? 29) < 29
+
+    if (access.length === 0) {
+      const severity = mayHaveNoGroup ? 'note' : balancer.hasOwnGroups ? 'warning' : 'error'
+      const unless = balancer.hasOwnGroups ? ' unless your own security groups do' : ''
+      const message = `The API access list is empty, so the load balancer admits no node${unless}.`
+      yield { severity, at, message }
+      return
+    }
+
+    if (!balancer.type.known) return
+    const gap = (balancer.type.value === 'Internal' ? internalGap : publicGap)(cluster, access)
+    if (!gap) return
+    const doubtful =
+      gap.doubtful || mayHaveNoGroup || balancer.hasOwnGroups || !access.every(isCidr)
+    yield {
+      severity: doubtful ? 'note' : 'warning',
+      at,
+      message: `Nodes reach the load balancer from ${gap.sources}, which the API access list ${doubtful ? 'may' : 'does'} not cover.`,
+    }
+  },
+}

@@ -1,0 +1,34 @@
+import { unsafeSwitch } from '../../../../src/platforms/kops/rules/unsafe-switch.js'
+import { testRule } from '../../test-rule.js'
+import { MANAGED, prod, v1alpha3 } from '../specs.js'
+
+const OFF = 'api: { loadBalancer: {} }'
+const ON = 'api: { loadBalancer: { useForInternalApi: true } }'
+const NONE = '\ntopology: { dns: { type: None } }'
+
+testRule(unsafeSwitch, {
+  'the flag is turned on': {
+    before: prod(OFF),
+    files: prod(`${ON} # <- error`),
+    message:
+      'Turning useForInternalApi on in a live cluster makes dns-controller delete api.internal.prod.example.com when the last master rolls.',
+  },
+  'while fairlead holds the name': { before: prod(OFF), files: prod(ON), settings: MANAGED },
+  'with no records': { before: prod(OFF + NONE), files: prod(ON + NONE) },
+  'a new cluster is not a switch': {
+    before: prod(OFF, { name: 'other.example.com' }),
+    files: prod(ON),
+  },
+  'nor is a new apiVersion': {
+    before: prod(ON),
+    files: v1alpha3(`api: { loadBalancer: { useForInternalAPI: true } }`),
+  },
+  'a balancer replaces api.dns': {
+    before: prod(`api: { dns: {} }`),
+    files: prod(`${OFF} # <- error`),
+  },
+  'the file moved': {
+    before: { 'a.yaml': prod(OFF) },
+    files: { 'b/c.yaml': prod(`${ON} # <- error`) },
+  },
+})
