@@ -14,11 +14,12 @@ const MAY_IMPORT = {
   platforms: ['engine', 'net', 'syntax'],
   report: ['engine'],
   kube: ['engine', 'net'],
+  metrics: ['engine'],
   input: [...PURE, 'kube'],
-  webhook: [...PURE, 'kube'],
+  webhook: [...PURE, 'kube', 'metrics'],
   probe: [...PURE, 'kube'],
-  dns: [...PURE, 'kube', 'probe'],
-  audit: [...PURE, 'kube', 'input', 'report'],
+  dns: [...PURE, 'kube', 'metrics', 'probe'],
+  audit: [...PURE, 'kube', 'metrics', 'input', 'report'],
 }
 
 const zones = [
