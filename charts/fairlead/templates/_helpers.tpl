@@ -3,16 +3,6 @@ A cluster has one fairlead, so no object's name holds the release's. The names t
 knows are in src/kube/names.ts.
 */}}
 
-{{/*
-`helm upgrade --set x=y` resets every other value. Without this check, that would give the name
-back or remove the sidecar.
-*/}}
-{{- define "fairlead.requireStated" -}}
-{{- if and .Release.IsUpgrade (not (and .Values.mode .Values.cluster)) -}}
-{{- fail (printf "Every upgrade must state mode (audit or enforce) and cluster (its name, or none). Nothing was changed. See the present values with: helm get values %s --namespace %s" .Release.Name .Release.Namespace) -}}
-{{- end -}}
-{{- end -}}
-
 {{- define "fairlead.mode" -}}
 {{ .Values.mode | default "audit" }}
 {{- end -}}

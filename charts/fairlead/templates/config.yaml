@@ -1,4 +1,3 @@
-{{- include "fairlead.requireStated" . -}}
 apiVersion: v1
 kind: ConfigMap
 metadata:

@@ -82,7 +82,7 @@ webhooks:
       - operations: [CREATE, UPDATE]
         apiGroups: [cluster.x-k8s.io]
         apiVersions: [v1beta1, v1beta2]
-        resources: [clusters]
+        resources: [clusters, clusterclasses]
         scope: Namespaced
       - operations: [CREATE, UPDATE]
         apiGroups: [infrastructure.cluster.x-k8s.io]

@@ -1,0 +1,13 @@
+{{- /* What values.schema.json cannot say. */ -}}
+
+{{- /*
+`helm upgrade --set x=y` resets every other value, which would give the name back or remove the
+sidecar.
+*/ -}}
+{{- if and .Release.IsUpgrade (not (and .Values.mode .Values.cluster)) -}}
+{{- fail (printf "Every upgrade must state mode (audit or enforce) and cluster (its name, or none). Nothing was changed. See the present values with: helm get values %s --namespace %s" .Release.Name .Release.Namespace) -}}
+{{- end -}}
+
+{{- if ne (values .Values.ports | toStrings | uniq | len) (len .Values.ports) -}}
+{{- fail (printf "The containers share one network, so the ports must differ: %s" (toJson .Values.ports)) -}}
+{{- end -}}
