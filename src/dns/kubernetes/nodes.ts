@@ -1,0 +1,44 @@
+import type { KubeClient, KubeObject } from '../../kube/client.js'
+import type { Node } from '../ports.js'
+
+const API_SERVER_ROLES = ['control-plane', 'master', 'api-server']
+
+interface NodeObject extends KubeObject {
+  spec?: { providerID?: string; unschedulable?: boolean }
+  status?: {
+    addresses?: { type: string; address: string }[]
+    conditions?: { type: string; status: string }[]
+  }
+}
+
+function nodeOf({ metadata, spec = {}, status = {} }: NodeObject): Node {
+  const { addresses = [], conditions = [] } = status
+  const ofType = (wanted: string) =>
+    addresses.filter(({ type }) => type === wanted).map(({ address }) => address)
+  return {
+    name: metadata.name,
+    instanceId: /^aws:\/\/.*\/([^/]+)$/.exec(spec.providerID ?? '')?.[1],
+    internalAddresses: ofType('InternalIP'),
+    externalAddresses: ofType('ExternalIP'),
+    ready: conditions.some(({ type, status }) => type === 'Ready' && status === 'True'),
+    leaving: spec.unschedulable === true || metadata.deletionTimestamp !== undefined,
+  }
+}
+
+export async function listNodes(client: KubeClient, labelSelector?: string): Promise<Node[]> {
+  const nodes: Node[] = []
+  // A Node lists its images, and so is large.
+  const options = { labelSelector, pageSize: 100 }
+  for await (const node of client.list<NodeObject>('/api/v1/nodes', options)) {
+    nodes.push(nodeOf(node))
+  }
+  return nodes
+}
+
+/** A selector has no OR, and listing every node at each sync would not do in a large cluster. */
+export async function listApiServerNodes(client: KubeClient): Promise<Node[]> {
+  const lists = await Promise.all(
+    API_SERVER_ROLES.map((role) => listNodes(client, `node-role.kubernetes.io/${role}`)),
+  )
+  return [...new Map(lists.flat().map((node) => [node.name, node])).values()]
+}
