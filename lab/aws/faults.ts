@@ -1,8 +1,11 @@
+import type { AwsError } from './error.js'
+
 export type Fault =
   | 'throttle'
   | 'prior-request'
   | 'unavailable'
   | 'deny'
+  | AwsError
   /** No reply comes, and nothing is done. */
   | 'hang'
   /** The request is carried out, and the connection is cut before the reply. */

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { devNull } from 'node:os'
 import { text } from 'node:stream/consumers'
+import { startNameServer, type NameServer } from '../name-server.js'
 import { Account } from './account.js'
 import { ec2Operation } from './api/ec2.js'
 import { elbClassicActions } from './api/elb-classic.js'
@@ -25,7 +26,11 @@ export interface Call {
 }
 
 export async function startAws(account = new Account()): Promise<AwsServer> {
-  const aws = new AwsServer(account)
+  const names = await startNameServer((name) => [
+    ...account.resolve(name, 'A'),
+    ...account.resolve(name, 'AAAA'),
+  ])
+  const aws = new AwsServer(account, names)
   await aws.listen()
   return aws
 }
@@ -37,6 +42,8 @@ export class AwsServer {
   readonly route53: Route53Api
   /** When set, a request that it does not allow is denied. */
   policy: Policy | undefined
+  /** The loopback port at which a child ends up when it dials a balancer. Set it before `env`. */
+  apiPort: number | undefined
   readonly #server = createServer((request, response) => {
     text(request).then(
       (body) => this.#answer(this.#operationOf(request, body), response),
@@ -44,7 +51,11 @@ export class AwsServer {
     )
   })
 
-  constructor(readonly account: Account) {
+  constructor(
+    readonly account: Account,
+    /** The VPC's resolver. */
+    readonly names: NameServer,
+  ) {
     this.route53 = new Route53Api(account)
   }
 
@@ -52,9 +63,11 @@ export class AwsServer {
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`
   }
 
-  /** For a process that is to speak to this server, and to find no real account. */
+  /** For a process that is to speak to this server, and to find no real account or network. */
   get env(): Record<string, string> {
+    const vpc = `in-vpc.js?dns=${this.names.address}&api=${this.apiPort ?? ''}`
     return {
+      NODE_OPTIONS: `--import=${new URL(vpc, import.meta.url).href}`,
       AWS_ENDPOINT_URL: this.url,
       AWS_REGION: REGION,
       AWS_ACCESS_KEY_ID: 'lab',
@@ -81,7 +94,7 @@ export class AwsServer {
 
   async close(): Promise<void> {
     this.#server.close().closeAllConnections()
-    await once(this.#server, 'close')
+    await Promise.all([once(this.#server, 'close'), this.names.close()])
   }
 
   #operationOf({ method = '', url = '' }: IncomingMessage, body: string): Operation {
@@ -126,6 +139,7 @@ function carryOut(operation: Operation, fault: Fault | undefined) {
 }
 
 function refuseIfAsked(action: string, fault: Fault | undefined): void {
+  if (fault instanceof AwsError) throw fault
   const ec2 = action.startsWith('ec2:')
   if (fault === 'throttle') {
     throw new AwsError(ec2 ? 'RequestLimitExceeded' : 'Throttling', 'Rate exceeded')

@@ -1,0 +1,80 @@
+import { Unreachable } from '../ports.js'
+import { failureOf, unanswered } from './failure.js'
+import type { Action } from './permissions.js'
+
+export interface AwsOptions {
+  /** For one call, with its credentials and its retries. */
+  deadlineMs?: number
+  onCall?(action: Action, result: 'ok' | 'error'): void
+  /** Takes the place of the SDK's own look at the environment. */
+  client?: {
+    endpoint: string
+    region: string
+    credentials: { accessKeyId: string; secretAccessKey: string }
+  }
+}
+
+export type ClientConfig = Partial<AwsOptions['client']> & {
+  requestHandler: { requestTimeout: number; throwOnRequestTimeout: true }
+}
+
+/** What the clients share: their configuration, and the one way to make a call. */
+export class Session {
+  readonly #options: AwsOptions
+  readonly #deadlineMs: number
+
+  constructor(options: AwsOptions) {
+    this.#options = options
+    this.#deadlineMs = options.deadlineMs ?? 10_000
+    // The SDK's version is pinned, so its notice about later versions asks nothing of the user.
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true'
+  }
+
+  get clientConfig(): ClientConfig {
+    return {
+      ...this.#options.client,
+      // One dead connection leaves time for a second try. Without the flag the SDK only logs.
+      requestHandler: { requestTimeout: this.#deadlineMs / 2, throwOnRequestTimeout: true },
+    }
+  }
+
+  /** Ends within the deadline, and fails only with a PortError. */
+  async call<T>(
+    action: Action,
+    send: (options: { abortSignal: AbortSignal }) => Promise<T>,
+  ): Promise<T> {
+    const abort = new AbortController()
+    let timer: NodeJS.Timeout | undefined
+    // The signal stops a request, but not the SDK's search for credentials or its back-off.
+    const deadline = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => {
+        reject(new Unreachable(unanswered(action, `no reply in ${this.#deadlineMs / 1000} s`)))
+        abort.abort()
+      }, this.#deadlineMs)
+    })
+    try {
+      const reply = await Promise.race([send({ abortSignal: abort.signal }), deadline])
+      this.#options.onCall?.(action, 'ok')
+      return reply
+    } catch (error) {
+      this.#options.onCall?.(action, 'error')
+      throw error instanceof Unreachable ? error : failureOf(action, error as Error)
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+}
+
+/** Gathers a listing whose every page names the next. Each page has a deadline of its own. */
+export async function allPages<T, Cursor = string>(
+  read: (cursor: Cursor | undefined) => Promise<[items: T[] | undefined, next: Cursor | undefined]>,
+): Promise<T[]> {
+  const all: T[] = []
+  let cursor: Cursor | undefined
+  do {
+    const [items = [], next] = await read(cursor)
+    all.push(...items)
+    cursor = next
+  } while (cursor)
+  return all
+}
