@@ -1,5 +1,73 @@
-import type { Command } from 'commander'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { loadConfig } from '../config.js'
+import { JobError } from '../engine/job-error.js'
+import { VERSION } from '../engine/version-pattern.js'
+import { plural } from '../report/summary.js'
+import { gatherFiles, type FileOptions } from './check-files.js'
+import { findingsOf, judgeGathered, throwFailures, type Gathered } from './check-judge.js'
+import { addExamples } from './help.js'
+import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
+
+interface CheckOptions extends ReportOptions, FileOptions {
+  allowEmpty?: boolean
+  writeWaivers?: boolean
+}
 
 export function addCheck(program: Command): void {
-  program.command('check')
+  const command = program
+    .command('check')
+    .summary('judge files, folders or standard input')
+    .description(
+      'Finds what would take the control-plane endpoint down, in files known by their content.',
+    )
+    .argument('[path...]', 'files, folders, or - for standard input (default: this folder)')
+    .option('--base <ref|path>', 'an earlier version to compare with; only new findings fail')
+    .option('--kops-version <version>', 'the kOps that will apply the specs', parseVersion)
+    .option('--aks-engine-version <version>', 'the aks-engine that built the cluster', parseVersion)
+    .option('--allow-empty', 'succeed even if no file is recognised')
+    .addOption(
+      new Option('--write-waivers', "waive today's findings in fairlead.yaml").conflicts('base'),
+    )
+  addReportOptions(command).action(check)
+  addExamples(command, [
+    ['fairlead check --base origin/main', 'Fail only on what this branch breaks'],
+    ['kops get all -o yaml | fairlead check -', 'Judge a cluster as kOps stores it'],
+    ['fairlead check rendered/new --base rendered/old', 'Compare two renderings of templates'],
+    ['fairlead check --format github --output sarif=fairlead.sarif', 'Write two reports at once'],
+    ['fairlead check --write-waivers', 'Accept the findings of an existing repository'],
+  ])
+}
+
+async function check(given: string[], options: CheckOptions): Promise<void> {
+  const paths = given.length > 0 ? given : ['.']
+  let config = await loadConfig(options.config)
+  const gathered = await gatherFiles(paths, options, config)
+  if (!options.allowEmpty) refuseEmpty(gathered, paths)
+
+  const verdict = judgeGathered(gathered)
+  if (options.writeWaivers) {
+    throwFailures(verdict)
+    const { writeWaivers } = await import('./write-waivers.js')
+    config = await writeWaivers(config, gathered, findingsOf(verdict, gathered, config), options)
+  }
+  const { files, strips, linesOf } = gathered
+  const findings = findingsOf(verdict, gathered, config)
+  process.exitCode = await printReport(options, { findings, files, strips, linesOf })
+  throwFailures(verdict)
+}
+
+/** A pipeline that points at the wrong folder must not stay green. */
+function refuseEmpty({ files, base }: Gathered, paths: readonly string[]): void {
+  if (!files || files.judged + files.notJudged > 0 || base?.subjects.length) return
+  const where = paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ')
+  throw new JobError(
+    `Nothing in ${where === '.' ? 'this folder' : where} describes a control-plane endpoint ` +
+      `(${plural(files.skipped, 'file')} skipped). Check the path, .gitignore and "exclude" in ` +
+      'fairlead.yaml, or pass --allow-empty.',
+  )
+}
+
+function parseVersion(value: string): string {
+  if (VERSION.test(value)) return value
+  throw new InvalidArgumentError('Give a version such as 1.30 or 1.30.2.')
 }

@@ -3,12 +3,12 @@ import { inspect } from 'node:util'
 import { Command, CommanderError } from 'commander'
 import { version } from '../engine/installation.js'
 import { JobError } from '../engine/job-error.js'
-import { printableLines } from '../report/printable.js'
 import { addCheck } from './check.js'
 import { addDns } from './dns.js'
 import { addExplain } from './explain.js'
 import { addExamples } from './help.js'
 import { addProbe } from './probe.js'
+import { tell } from './terminal.js'
 import { addWebhook } from './webhook.js'
 
 const COULD_NOT_BE_DONE = 2
@@ -45,7 +45,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_BE_DONE
   } else if (error instanceof JobError) {
-    process.stderr.write(`fairlead: ${printableLines(error.message)}\n`)
+    tell(error.message)
     process.exitCode = COULD_NOT_BE_DONE
   } else {
     crash(error)

@@ -1,4 +1,5 @@
 import picocolors from 'picocolors'
+import { printableLines } from '../report/printable.js'
 import type { View } from '../report/report.js'
 
 /** Colour and width for standard output. picocolors's own guess would colour every pipe in CI. */
@@ -7,4 +8,9 @@ export function terminal(): Pick<View, 'colors' | 'width'> {
   const { isTTY, columns } = process.stdout as Partial<NodeJS.WriteStream>
   const wanted = FORCE_COLOR ? FORCE_COLOR !== '0' : isTTY === true && TERM !== 'dumb'
   return { colors: picocolors.createColors(wanted && !NO_COLOR), width: columns }
+}
+
+/** Says something that is no part of the result. */
+export function tell(message: string): void {
+  process.stderr.write(`fairlead: ${printableLines(message)}\n`)
 }

@@ -1,38 +1,108 @@
 import { Unreadable, type Document, type Source } from '../engine/platform.js'
 import type { Reading } from '../engine/reading.js'
-import { parseJson } from '../syntax/json.js'
+import { jsonDocuments, startsLikeJson } from '../syntax/json.js'
+import { LIMITS } from '../syntax/limits.js'
 import { isRecord, subDocument } from '../syntax/object.js'
-import { parseYaml } from '../syntax/yaml.js'
+import { templateLanguage } from '../syntax/template.js'
+import { yamlDocuments } from '../syntax/yaml.js'
 
-/** Reads one text into a run. Returns whether any platform recognised it. */
-export async function readSource(reading: Reading, source: Source): Promise<boolean> {
-  const unread = ({ at, message }: Unreadable): true => {
-    reading.addUnread({ at, cause: message })
-    return true
-  }
-  for (const platform of reading.platforms) {
-    const format = platform.formats?.find((format) => format.recognises(source))
-    if (!format) continue
-    const read = await format.load()
+export type Outcome = 'judged' | 'skipped' | 'notJudged'
+
+/** More than this from one file are echoes of one cause. */
+const MAX_FAULTS = 10
+
+const DATA_NAME = /\.(?:ya?ml|json[c5]?|template|tmpl|tpl|tftpl|gotmpl|j2|jinja2?)(?:\.[\w-]+)?$/i
+const FIRST_CONTENT = /^[ \t]{0,200}([^\s#].{0,200})/m
+const DATA_LINE = /^(?:---|[{[%]|\/[/*]|(?:- +)?["']?[\w./-]+["']? *:(?:\s|$))/
+
+/**
+ * Reads one text into a run. A fault is reported if the text looks like one of ours, or if it is
+ * `expected` to be, as a file that the user named is.
+ */
+export async function readSource(
+  reading: Reading,
+  source: Source,
+  expected = true,
+): Promise<Outcome> {
+  const faults: Unreadable[] = []
+  let recognised = false
+  function attempt(read: () => boolean): void {
     try {
-      return reading.addParts(platform, read(source))
+      if (read()) recognised = true
     } catch (error) {
-      if (error instanceof Unreadable) return unread(error)
-      throw error
+      if (!(error instanceof Unreadable)) throw error
+      recognised = true
+      faults.push(error)
     }
   }
-  const parse = /^\s*[{[]/.test(source.text) ? parseJson : parseYaml
-  return parse(source)
-    .flatMap((result) =>
-      result instanceof Unreadable
-        ? unread(result)
-        : itemsOf(result).map((document) => reading.addDocument(document)),
-    )
-    .includes(true)
+
+  const own = ownFormat(reading, source)
+  if (own) {
+    const read = await own.format.load()
+    attempt(() => reading.addParts(own.platform, read(source)))
+  } else if (expected || looksLikeData(source)) {
+    for (const result of documentsOf(source)) {
+      if (!(result instanceof Unreadable)) {
+        for (const item of itemsOf(result)) attempt(() => reading.addDocument(item))
+      } else if (faults.length < MAX_FAULTS) faults.push(result)
+    }
+  }
+
+  if (faults.length === 0) return recognised ? 'judged' : 'skipped'
+  if (!expected && !recognised && !looksLikeOurs(reading, source)) return 'skipped'
+  for (const { at, message } of faults.slice(0, MAX_FAULTS)) {
+    const template = templateLanguage(source.text, at.position?.line ?? 1)
+    reading.addUnread({ at, cause: message, template })
+    if (template) break
+  }
+  return 'notJudged'
 }
 
+/** Judges by the text alone, for one that cannot be parsed. */
+export function looksLikeOurs(reading: Reading, source: Source): boolean {
+  if (ownFormat(reading, source)) return true
+  const signed = reading.platforms.some(({ signature }) => signature?.test(source.text))
+  return signed && looksLikeData(source)
+}
+
+function ownFormat({ platforms }: Reading, source: Source) {
+  for (const platform of platforms) {
+    const format = platform.formats?.find((format) => format.recognises(source))
+    if (format) return { platform, format }
+  }
+  return undefined
+}
+
+/** A script or a note that quotes a manifest is not a broken manifest. */
+function looksLikeData({ origin, text }: Source): boolean {
+  if (DATA_NAME.test(origin)) return true
+  return !text.startsWith('#!') && DATA_LINE.test(FIRST_CONTENT.exec(text)?.[1] ?? '')
+}
+
+/** As kubectl does, tries YAML on what starts like JSON and is not: `{kind: Pod}`. */
+function* documentsOf(source: Source): Generator<Document | Unreadable> {
+  if (!startsLikeJson(source.text)) return yield* yamlDocuments(source)
+  const asJson = [...jsonDocuments(source)]
+  const isSound = (result: Document | Unreadable): boolean => !(result instanceof Unreadable)
+  if (asJson.every(isSound) || source.text.length > LIMITS.yamlValues) return yield* asJson
+  const asYaml = [...yamlDocuments(source)]
+  yield* asYaml.filter(isSound).length > asJson.filter(isSound).length ? asYaml : asJson
+}
+
+/** The objects in a List, a typed list such as PodList, or an array as `kops get -o json` prints. */
 function itemsOf(document: Document): Document[] {
   const { value } = document
-  if (!isRecord(value) || value.kind !== 'List' || !Array.isArray(value.items)) return [document]
-  return value.items.map((item, index) => subDocument(document, ['items', index], item))
+  if (Array.isArray(value)) {
+    return value.flatMap((item, index) =>
+      isRecord(item) ? itemsOf(subDocument(document, [index], item)) : [],
+    )
+  }
+  if (!isRecord(value) || !Array.isArray(value.items)) return [document]
+  const { apiVersion, kind } = value
+  if (typeof kind !== 'string' || !kind.endsWith('List')) return [document]
+  // The API leaves the type off the items of a typed list.
+  const type = kind === 'List' ? {} : { apiVersion, kind: kind.slice(0, -'List'.length) }
+  return value.items.flatMap((item, index) =>
+    isRecord(item) ? itemsOf(subDocument(document, ['items', index], { ...type, ...item })) : [],
+  )
 }

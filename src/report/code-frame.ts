@@ -14,7 +14,10 @@ export function codeFrame(
   const lines = finding.rule.startsWith('input/') ? undefined : linesOf?.(finding.at)
   const rows = new Map<number, string[]>()
 
-  function mark({ origin, position, earlier }: Place, underline: (width: number) => string): boolean {
+  function mark(
+    { origin, position, earlier }: Place,
+    underline: (width: number) => string,
+  ): boolean {
     const sameFile = origin === finding.at.origin && !earlier === !finding.at.earlier
     const excerpt = lines && position && sameFile && excerptAt(lines, position)
     if (!excerpt || (rows.get(position.line)?.length ?? 0) > 1) return false
@@ -29,7 +32,8 @@ export function codeFrame(
 
   mark(finding.at, (width) => paint('^'.repeat(width)))
   const elsewhere = (finding.related ?? []).filter(
-    ({ at, label }) => !mark(at, (width) => colors.cyan(`${'-'.repeat(width)} ${printable(label)}`)),
+    ({ at, label }) =>
+      !mark(at, (width) => colors.cyan(`${'-'.repeat(width)} ${printable(label)}`)),
   )
 
   const digits = String(Math.max(...rows.keys())).length
@@ -38,6 +42,8 @@ export function codeFrame(
     ...[...rows]
       .sort(([a], [b]) => a - b)
       .flatMap(([line, texts]) => texts.map((text, row) => `${gutter(row ? '' : line)} ${text}`)),
-    ...elsewhere.map(({ at, label }) => colors.cyan(printable(`  See ${locationOf(at)}: ${label}`))),
+    ...elsewhere.map(({ at, label }) =>
+      colors.cyan(printable(`  See ${locationOf(at)}: ${label}`)),
+    ),
   ]
 }

@@ -39,7 +39,9 @@ export function excerptAt(lines: readonly string[], position: Position): Excerpt
   if (shown.length <= column - start) return undefined
   return {
     context: enclosing(lines, position.line),
-    before: visible((ONLY_PUNCTUATION.test(head) ? head.slice(-REACH) : '… ') + shown.slice(0, column - start)),
+    before: visible(
+      (ONLY_PUNCTUATION.test(head) ? head.slice(-REACH) : '… ') + shown.slice(0, column - start),
+    ),
     marked: visible(shown.slice(column - start)),
     after: ONLY_PUNCTUATION.test(tail) ? visible(tail.slice(0, REACH).trimEnd()) : ' …',
   }

@@ -1,5 +1,11 @@
 import type picocolors from 'picocolors'
-import { SEVERITY_RANK, type Finding, type Place, type Rule, type Severity } from '../engine/types.js'
+import {
+  SEVERITY_RANK,
+  type Finding,
+  type Place,
+  type Rule,
+  type Severity,
+} from '../engine/types.js'
 
 export type Colors = ReturnType<typeof picocolors.createColors>
 

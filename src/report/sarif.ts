@@ -11,13 +11,11 @@ import { describeStrip, summaryOf } from './summary.js'
 export function sarif(report: Report): string {
   const fired = new Set(report.findings.map(({ rule }) => rule))
   const rules = report.rules.filter(({ id }) => fired.has(id)).map(descriptorOf)
-  const notifications = (report.strips ?? []).map(
-    (strip): Sarif.Notification => ({
-      level: 'note',
-      message: messageOf(describeStrip(strip)),
-      locations: [locationOf(strip.at)],
-    }),
-  )
+  const notifications = (report.strips ?? []).map((strip): Sarif.Notification => ({
+    level: 'note',
+    message: messageOf(describeStrip(strip)),
+    locations: [locationOf(strip.at)],
+  }))
   const log: Sarif.Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',

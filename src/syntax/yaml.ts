@@ -1,95 +1,83 @@
 import * as yaml from 'js-yaml'
 import { Unreadable, type Document, type Source } from '../engine/platform.js'
-import type { Path } from '../engine/types.js'
+import type { Path, Place } from '../engine/types.js'
+import { LIMITS, TOO_DEEP } from './limits.js'
+import { parseLeniently } from './yaml-events.js'
+import { LIKE_KUBECTL, type Dialect } from './yaml-schema.js'
+import { YamlTree } from './yaml-tree.js'
 
-const { DOCUMENT, MAPPING, POP, SCALAR, SEQUENCE } = yaml.EVENT_ID
-
-/** What kubectl reads: merge keys, and `yes` and `on` as booleans, but no dates. */
-const SCHEMA = yaml.CORE_SCHEMA.withTags(yaml.mergeTag, yaml.boolYaml11Tag)
+/** The parser's words for the commonest slips, in ours. */
+const CAUSES: readonly (readonly [RegExp, string])[] = [
+  [/^nesting exceeded/, TOO_DEEP],
+  [/^deficient indentation/, 'a quote or bracket above is not closed'],
+  [/complex keys/, 'a mapping or list stands where a key should'],
+]
 
 /** Each document of a YAML stream, or the fault that stands in its place. */
-export function parseYaml(source: Source): (Document | Unreadable)[] {
-  try {
-    const events = yaml.parseEvents(source.text, {})
-    const values = yaml.constructFromEvents(events, {
-      source: source.text,
-      schema: SCHEMA,
-      json: true,
-    })
-    const ends = findEnds(events)
-    const roots = events.flatMap((event, index) => (event.type === DOCUMENT ? [index + 1] : []))
-    return roots.map((root, index) => documentOf(source, events, ends, root, values[index]))
-  } catch (error) {
-    if (!(error instanceof yaml.YAMLException)) throw error
-    return [new Unreadable(error.reason, source.place(error.mark?.position ?? 0))]
-  }
+export function parseYaml(source: Source, dialect?: Dialect): (Document | Unreadable)[] {
+  return [...yamlDocuments(source, dialect)]
 }
 
-/** For each event, the index that follows its whole node. */
-function findEnds(events: readonly yaml.Event[]): Int32Array {
-  const ends = new Int32Array(events.length)
-  const open: number[] = []
-  events.forEach(({ type }, index) => {
-    ends[index] = index + 1
-    if (type === POP) ends[open.pop() ?? 0] = index + 1
-    else if (type === DOCUMENT || type === MAPPING || type === SEQUENCE) open.push(index)
-  })
-  return ends
-}
-
-function documentOf(
+/** Parses each document alone, so that a bad one costs no other and a long stream no memory. */
+export function* yamlDocuments(
   source: Source,
-  events: readonly yaml.Event[],
-  ends: Int32Array,
+  dialect = LIKE_KUBECTL,
+): Generator<Document | Unreadable> {
+  let start = 0
+  for (const { index } of source.text.matchAll(/\n(?=\ufeff?(?:%.*\n){0,9}---(?:\s|$))/g)) {
+    // Directives belong to the document that follows them.
+    if (source.text[source.text.lastIndexOf('\n', index - 1) + 1] === '%') continue
+    yield* parsePiece(source, start, index + 1, dialect)
+    start = index + 1
+  }
+  yield* parsePiece(source, start, source.text.length, dialect)
+}
+
+function parsePiece(
+  source: Source,
+  start: number,
+  end: number,
+  dialect: Dialect,
+): (Document | Unreadable)[] {
+  let placeOf = (offset: number, path?: Path): Place => source.place(start + offset, path)
+  try {
+    const parsed = parseLeniently(source.text.slice(start, end))
+    const { text, events } = parsed
+    placeOf = (offset, path) => source.place(start + parsed.original(offset), path)
+    const tree = new YamlTree(text, events)
+    const options = { ...dialect, source: text, maxTotalMergeKeys: LIMITS.aliasedValues }
+    const values = yaml.constructFromEvents(events, options)
+    return tree.roots.map((root, index) => ({
+      origin: source.origin,
+      value: values[index],
+      ...positionsIn(tree, root, placeOf),
+    }))
+  } catch (error) {
+    // A tag with a broken percent escape gets past the parser's own checks.
+    if (error instanceof URIError) return [new Unreadable('a tag is malformed', placeOf(0))]
+    if (!(error instanceof yaml.YAMLException)) throw error
+    const cause = CAUSES.find(([words]) => words.test(error.reason))?.[1] ?? error.reason
+    const offset = Math.min(error.mark?.position ?? 0, Math.max(end - start - 1, 0))
+    return [new Unreadable(cause, placeOf(offset))]
+  }
+}
+
+function positionsIn(
+  tree: YamlTree,
   root: number,
-  value: unknown,
-): Document {
-  const next = (index: number): number => ends[index] ?? events.length
-
-  function offsetOf(index: number): number {
-    const event = events[index]
-    if (event?.type === SCALAR) return event.valueStart
-    return event && 'start' in event ? event.start : -1
-  }
-
-  /** The child's node, and the node to point at: a mapping's entry is shown by its key. */
-  function child(parent: number, step: string | number): [number, number] | undefined {
-    const { type } = events[parent] ?? {}
-    let found: [number, number] | undefined
-    for (let at = parent + 1, count = 0; at < next(parent) - 1; at = next(at), count += 1) {
-      const event = events[at]
-      if (type === SEQUENCE && count === step) return [at, at]
-      if (type !== MAPPING || count % 2 === 1 || event?.type !== SCALAR) continue
-      if (yaml.getScalarValue(source.text, event) === step) found = [next(at), at]
-    }
-    return found
-  }
-
-  function find(path: Path): { scalar?: yaml.ScalarEvent; offset: number } {
-    let [node, offset] = [root, Math.max(offsetOf(root), 0)]
-    for (const step of path) {
-      const found = child(node, step)
-      if (!found) return { offset }
-      node = found[0]
-      offset = Math.max(offsetOf(found[1]), offset)
-    }
-    const event = events[node]
-    return { scalar: event?.type === SCALAR ? event : undefined, offset }
-  }
-
+  placeOf: (offset: number, path: Path) => Place,
+): Omit<Document, 'origin' | 'value'> {
   return {
-    origin: source.origin,
-    value,
-    place: (path) => source.place(find(path).offset, path),
+    place: (path) => placeOf(tree.find(root, path).offset, path),
     spelling(path) {
-      const { scalar } = find(path)
-      return scalar && yaml.getScalarValue(source.text, scalar)
+      const { scalar } = tree.find(root, path)
+      return scalar && yaml.getScalarValue(tree.text, scalar)
     },
     placeInside(path, { line, column }) {
-      const { scalar, offset } = find(path)
+      const { scalar, offset } = tree.find(root, path)
       // Only a literal block keeps its lines as they stand in the file.
-      if (scalar?.style !== yaml.SCALAR_STYLE.LITERAL_BLOCK) return source.place(offset, path)
-      const start = source.place(scalar.valueStart, path)
+      if (scalar?.style !== yaml.SCALAR_STYLE.LITERAL_BLOCK) return placeOf(offset, path)
+      const start = placeOf(scalar.valueStart, path)
       const position = {
         line: (start.position?.line ?? 1) + line - 1,
         column: scalar.indent + column,

@@ -1,0 +1,76 @@
+import { platforms } from '../catalog.js'
+import { settingsOf, type Config } from '../config.js'
+import { Reading } from '../engine/reading.js'
+import type { Place } from '../engine/types.js'
+import { fileInput, listInputs } from '../input/files.js'
+import type { Input } from '../input/input.js'
+import { kustomizationsAround, patchesAmong } from '../input/kustomize.js'
+import { readInputs } from '../input/read-inputs.js'
+import type { Outcome } from '../input/read-source.js'
+import type { FileCounts } from '../report/report.js'
+import type { Gathered } from './check-judge.js'
+import { showProgress } from './progress.js'
+
+export interface FileOptions {
+  base?: string
+  kopsVersion?: string
+  aksEngineVersion?: string
+}
+
+/** Reads the files of a run, and their earlier version if there is a base. */
+export async function gatherFiles(
+  paths: readonly string[],
+  { base, kopsVersion, aksEngineVersion }: FileOptions,
+  config: Config,
+): Promise<Gathered> {
+  const { isExcluded } = config
+  const { today, earlier, earlierConfig } =
+    base === undefined
+      ? { today: listInputs(paths, isExcluded), earlier: undefined, earlierConfig: config }
+      : await (await import('./check-base.js')).listWithBase(paths, base, config)
+
+  const old = earlier ?? []
+  const patches = patchesAmong([...kustomizationsAround(paths), ...today, ...old])
+  const progress = showProgress(today.length + old.length)
+  const options = { isExcluded, patches, onRead: progress.step }
+  const [before, after] = [new Reading(platforms), new Reading(platforms)]
+  let outcomes: Map<string, Outcome>
+  try {
+    const oldOutcomes = await readInputs(before, old, { ...options, earlier: true })
+    const wasOurs = (origin: string): boolean => oldOutcomes.get(origin) === 'judged'
+    outcomes = await readInputs(after, today, { ...options, wasOurs })
+  } finally {
+    progress.clear()
+  }
+
+  const settings = settingsOf(config, { kopsVersion, aksEngineVersion })
+  const scene = after.link(settings)
+  return {
+    scene,
+    // --kops-version is the version that will apply the change, and says nothing of the past.
+    base: earlier && before.link(settingsOf(earlierConfig, { aksEngineVersion })),
+    origins: [...outcomes.keys()].filter((origin) => outcomes.get(origin) === 'judged'),
+    now: settings.now,
+    files: count(outcomes.values()),
+    linesOf: lineReader([...today, ...(config.file ? [fileInput(config.file, true)] : [])], old),
+  }
+}
+
+function count(outcomes: Iterable<Outcome>): FileCounts {
+  const counts = { judged: 0, skipped: 0, notJudged: 0 }
+  for (const outcome of outcomes) counts[outcome] += 1
+  return counts
+}
+
+/** No text is kept during the run. Findings come sorted by file, so each is read again once. */
+function lineReader(today: readonly Input[], old: readonly Input[]): Gathered['linesOf'] {
+  const byOrigin = (inputs: readonly Input[]) =>
+    new Map(inputs.map((input) => [input.origin, input]))
+  const [after, before] = [byOrigin(today), byOrigin(old)]
+  let last: { input?: Input; lines?: string[] } = {}
+  return ({ origin, earlier }: Place) => {
+    const input = (earlier ? before : after).get(origin)
+    if (input !== last.input) last = { input, lines: input?.read().text.split('\n') }
+    return last.lines
+  }
+}

@@ -1,0 +1,32 @@
+import { plural } from '../report/summary.js'
+
+const FIRST_AFTER_MS = 500
+const EVERY_MS = 100
+
+export interface Progress {
+  step: () => void
+  clear: () => void
+}
+
+/** A count of files on one line of the terminal, for a run that takes a while. */
+export function showProgress(
+  total: number,
+  stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr,
+  now: () => number = Date.now,
+): Progress {
+  const canRedraw = stream.isTTY && process.env.TERM !== 'dumb'
+  let due = canRedraw ? now() + FIRST_AFTER_MS : Infinity
+  let [done, drawn] = [0, false]
+  return {
+    step() {
+      done += 1
+      if (now() < due) return
+      due = now() + EVERY_MS
+      drawn = true
+      stream.write(`\rReading ${done.toLocaleString('en-US')} of ${plural(total, 'file')}`)
+    },
+    clear() {
+      if (drawn) stream.write('\r\u001b[K')
+    },
+  }
+}

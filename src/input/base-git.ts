@@ -1,0 +1,129 @@
+import { realpathSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { JobError } from '../engine/job-error.js'
+import { LIMITS, tooLarge } from '../syntax/limits.js'
+import type { Base } from './base.js'
+import { contentOf } from './content.js'
+import { startingPoint } from './git-revision.js'
+import { Git, type Blob } from './git.js'
+import { joinOrigin, originOf, pathWithin, type Content, type Input } from './input.js'
+import { statOf, TOOL_FOLDERS } from './walk.js'
+
+/** One git process serves about this much, so that many small files cost few processes. */
+const BATCH_BYTES = 8 * 1024 * 1024
+
+/** The repository that holds a path, which need not exist any more. */
+export function repositoryOf(path: string): ReturnType<typeof Git.around> {
+  let folder = resolve(path)
+  while (!statOf(folder)?.isDirectory() && folder !== dirname(folder)) folder = dirname(folder)
+  return Git.around(folder)
+}
+
+/** The earlier version of each of today's inputs, and the files that have gone from `paths`. */
+export function baseInGit(
+  git: Git,
+  ref: string,
+  paths: readonly string[],
+  today: readonly Input[],
+  configFile: string | undefined,
+): Base {
+  const scopes = paths.map((path) => scopeOf(git, path))
+  const { tree, caveat } = startingPoint(git, ref)
+  if (tree === undefined) return { inputs: [] }
+  const files = git.files(tree)
+  const renames = git.renames(tree)
+
+  const formerPaths = new Map<string, string>()
+  for (const { origin } of today) {
+    const path = translate(origin, scopes, 'origin', 'path')
+    if (path !== undefined) formerPaths.set(origin, renames.get(path) ?? path)
+  }
+  // A file that still exists but is not read today, or that has moved, was not deleted.
+  const kept = new Set([...renames.values(), ...formerPaths.values()])
+  for (const path of files.keys()) {
+    const origin = kept.has(path) ? undefined : translate(path, scopes, 'path', 'origin')
+    if (origin === undefined || statOf(origin)) continue
+    if (!path.split('/').some((name) => TOOL_FOLDERS.has(name))) formerPaths.set(origin, path)
+  }
+
+  const unlisted = [...formerPaths.values()].filter((path) => !files.has(path))
+  const linked = git.linkedFiles(tree, unlisted)
+  const found = [...formerPaths].flatMap(([origin, path]) => {
+    const blob = files.get(path) ?? linked.get(path)
+    return blob ? [{ origin, blob }] : []
+  })
+  const read = blobReader(
+    git,
+    found.map(({ blob }) => blob),
+  )
+  const named = new Set(today.filter((input) => input.named).map(({ origin }) => origin))
+  const inputs = found.map(({ origin, blob }, index) => ({
+    origin,
+    named: named.has(origin),
+    read: () => read(blob, index),
+  }))
+  return {
+    inputs,
+    caveat,
+    config: configFile === undefined ? undefined : configIn(git, tree, configFile),
+  }
+}
+
+/** A path of the run by its two names: as we show it, and as git knows it. */
+interface Scope {
+  origin: string
+  path: string
+}
+
+function scopeOf(git: Git, given: string): Scope {
+  const path = given === '-' ? undefined : pathWithin(git.root, realPathOf(given))
+  if (path !== undefined) return { origin: originOf(given), path }
+  throw new JobError(
+    `${given === '-' ? 'Standard input' : given} has no earlier version in the repository at ${git.root}. Render the earlier version too, and give its path to --base.`,
+  )
+}
+
+/** git names its root without links. A linked file keeps its own name, as it does in a tree. */
+function realPathOf(path: string): string {
+  const whole = resolve(path)
+  if (whole === dirname(whole) || statOf(whole)?.isDirectory()) return realpathSync(whole)
+  return join(realPathOf(dirname(whole)), basename(whole))
+}
+
+function translate(
+  name: string,
+  scopes: readonly Scope[],
+  from: keyof Scope,
+  to: keyof Scope,
+): string | undefined {
+  for (const scope of scopes) {
+    if (name === scope[from]) return scope[to]
+    const prefix = joinOrigin(scope[from], '.').slice(0, -1)
+    if (!name.startsWith(prefix) || (prefix === '' && /^(?:\.\.)?\//.test(name))) continue
+    return joinOrigin(scope[to], name.slice(prefix.length))
+  }
+  return undefined
+}
+
+/** A file outside the repository has no history. One that the tree lacks said nothing then. */
+function configIn(git: Git, tree: string, file: string): Input | undefined {
+  const path = pathWithin(git.root, realPathOf(file))
+  if (path === undefined) return undefined
+  const blob = git.linkedFiles(tree, [path]).get(path)
+  const read = (): Content => (blob ? blobReader(git, [blob])(blob, 0) : { text: '' })
+  return { origin: file, named: true, read }
+}
+
+/** Fetches a blob together with those that follow it in `order`. */
+function blobReader(git: Git, order: readonly Blob[]): (blob: Blob, index: number) => Content {
+  let batch = new Map<Blob, Buffer>()
+  return (blob, index) => {
+    if (blob.size > LIMITS.jsonBytes) return { text: '', fault: tooLarge(LIMITS.jsonBytes) }
+    if (!batch.has(blob)) {
+      let [end, bytes] = [index + 1, blob.size]
+      while ((bytes += order[end]?.size ?? Infinity) < BATCH_BYTES) end += 1
+      batch = git.contents(order.slice(index, end))
+    }
+    return contentOf(batch.get(blob) ?? Buffer.alloc(0))
+  }
+}

@@ -1,0 +1,37 @@
+import { isAbsolute, normalize, relative, resolve, sep } from 'node:path'
+
+/** One file of a run, wherever it is kept. */
+export interface Input {
+  origin: string
+  /** The user gave its name, so it is read whatever it looks like. */
+  named: boolean
+  /** May be called again, for a code frame. */
+  read(): Content
+}
+
+export interface Content {
+  text: string
+  /** Why `text` is empty, or only the start of the file. */
+  fault?: string
+}
+
+export const STANDARD_INPUT = '<stdin>'
+
+/** How a path is shown: from the working directory if it lies there, with forward slashes. */
+export function originOf(path: string): string {
+  return pathWithin('.', path) ?? slashed(normalize(path)).replace(/(?<=.)\/$/, '')
+}
+
+/** The way from a folder down to a path: empty for the folder itself, undefined if outside. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const way = slashed(relative(resolve(folder), resolve(path)))
+  return way === '..' || way.startsWith('../') || isAbsolute(way) ? undefined : way
+}
+
+export function joinOrigin(folder: string, name: string): string {
+  return folder === '' || name === '' || folder.endsWith('/') ? folder + name : `${folder}/${name}`
+}
+
+function slashed(path: string): string {
+  return path.replaceAll(sep, '/')
+}

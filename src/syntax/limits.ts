@@ -1,0 +1,24 @@
+const MIB = 1024 * 1024
+
+/** Far above real use. They keep a hostile or runaway file from exhausting a CI runner. */
+export const LIMITS = {
+  /** Terraform plans of 100 MB exist. */
+  jsonBytes: 200 * MIB,
+  otherBytes: 32 * MIB,
+  depth: 200,
+  /** In one document. A parsed value takes far more memory than its text. */
+  jsonValues: 20_000_000,
+  yamlValues: 2_000_000,
+  /** The values that the aliases of one document stand for. */
+  aliasedValues: 1_000_000,
+} as const
+
+export const TOO_DEEP = `it is nested deeper than the limit of ${LIMITS.depth} levels`
+
+export function tooManyValues(limit: number): string {
+  return `it holds more than the limit of ${limit.toLocaleString('en-US')} values in one document`
+}
+
+export function tooLarge(limit: number): string {
+  return `it is larger than the limit of ${limit / MIB} MiB`
+}
