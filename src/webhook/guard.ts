@@ -1,0 +1,14 @@
+import type { Platform, Settings } from '../engine/platform.js'
+import type { Policy } from '../engine/waivers.js'
+
+/** What the webhook guards, and how strictly. */
+export interface Guard {
+  platforms: readonly Platform[]
+  /** The two parts of fairlead.yaml. */
+  clusters: Settings['clusters']
+  policy: Policy
+  /** Normalised. */
+  names: readonly string[]
+  mode: 'enforce' | 'audit'
+  apiServerPods: 'deny' | 'warn'
+}

@@ -1,0 +1,26 @@
+import type { Annotations } from '../platforms/claims/annotations.js'
+import { isApiServerPod } from '../platforms/claims/api-server.js'
+import { recordOf, textOf, type KubernetesObject } from './request.js'
+
+export function isApiServer(object: KubernetesObject | undefined): object is KubernetesObject {
+  if (object?.apiVersion !== 'v1' || object.kind !== 'Pod') return false
+  return isApiServerPod(textOf(object.metadata.namespace), recordOf(object.metadata.labels))
+}
+
+/** Refusing an update of such an object could keep its finalizers on it for ever. */
+export function isBeingDeleted(object: KubernetesObject): boolean {
+  return Boolean(object.metadata.deletionTimestamp)
+}
+
+export function annotationsOf(object: KubernetesObject | undefined): Annotations {
+  const entries = Object.entries(recordOf(object?.metadata.annotations))
+  return Object.fromEntries(
+    entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+  )
+}
+
+/** `Kind/name` or `Kind/namespace/name`, which is all that a log may say of an object. */
+export function nameOf({ kind, metadata }: KubernetesObject): string {
+  const parts = [kind, metadata.namespace, textOf(metadata.name) ?? metadata.generateName]
+  return parts.flatMap((part) => textOf(part)?.slice(0, 253) ?? []).join('/')
+}

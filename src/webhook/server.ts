@@ -1,0 +1,117 @@
+import { once } from 'node:events'
+import type { Server } from 'node:https'
+import { setTimeout as delay } from 'node:timers/promises'
+import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from 'fastify'
+import { isHostName, normalizeName } from '../net/dns-name.js'
+import { reviewOf, type Answer } from './answer.js'
+import type { Certificate } from './certificates/source.js'
+import type { Guard } from './guard.js'
+import type { Journal } from './journal.js'
+import type { Route } from './metrics.js'
+import { gate, mutate } from './mutate.js'
+import { BadRequest, MAX_BODY_MIB, MIB, readRequest, type AdmissionRequest } from './request.js'
+import { validator } from './validate.js'
+
+/** The API server closes an idle connection at 90 s, and does not retry if we closed it first. */
+const KEEP_ALIVE_MS = 120_000
+/** The API server waits for no webhook longer than this. */
+const REQUEST_MS = 30_000
+const HANDSHAKE_MS = 10_000
+/** How long a request that is under way may hold up a shutdown. */
+const LAST_REQUESTS_MS = 5_000
+
+const CLEARER: Partial<Record<number, string>> = {
+  413: `The body is larger than ${MAX_BODY_MIB} MiB.`,
+  415: 'Send the review with "Content-Type: application/json".',
+}
+
+export interface AdmissionServer {
+  https: Server
+  /** Turns unready, goes on answering for `delayMs`, then finishes what is under way and closes. */
+  drain(delayMs: number): Promise<void>
+}
+
+export async function createServer(
+  guard: Guard,
+  { cert, key }: Certificate,
+  journal: Journal,
+): Promise<AdmissionServer> {
+  const validate = validator(guard)
+  let draining = false
+  const app = Fastify({
+    https: { cert, key, handshakeTimeout: HANDSHAKE_MS },
+    bodyLimit: MAX_BODY_MIB * MIB,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    requestTimeout: REQUEST_MS,
+  })
+
+  // fastify's own parser refuses a `__proto__` key, which an object is free to hold.
+  app.removeAllContentTypeParsers()
+  app.addContentTypeParser('application/json', { parseAs: 'string' }, (_request, body, done) => {
+    done(null, body)
+  })
+
+  function send(reply: FastifyReply, status: number, body: object | string): void {
+    // The client then dials anew, instead of sending on a connection that we are about to close.
+    if (draining) reply.header('connection', 'close')
+    reply.code(status).send(body)
+  }
+
+  function post(
+    path: string,
+    route: Route,
+    decide: (request: AdmissionRequest, http: FastifyRequest) => Answer,
+  ): void {
+    app.post<{ Body: string | undefined }>(path, (http, reply) => {
+      const started = performance.now()
+      const request = readRequest(http.body ?? '')
+      const answer = decide(request, http)
+      const review = reviewOf(request.uid, answer)
+      journal.review(route, request, answer, (performance.now() - started) / 1000)
+      send(reply, 200, review)
+    })
+  }
+
+  post('/validate', 'validate', validate)
+  post('/mutate', 'mutate', (request) => mutate(request, guard))
+  // A wildcard, because a route parameter may not be as long as a DNS name.
+  post('/mutate/*', 'gate', (request, http) => gate(request, heldNames(http)))
+  app.get('/healthz', (_request, reply) => send(reply, 200, 'ok\n'))
+  app.get('/readyz', (_request, reply) => {
+    send(reply, draining ? 503 : 200, draining ? 'not ready\n' : 'ok\n')
+  })
+
+  app.setNotFoundHandler(() => {
+    throw new BadRequest('POST a review to /validate or /mutate.', 404)
+  })
+  app.setErrorHandler<FastifyError>((error, _request, reply) => {
+    const status = error.statusCode ?? 500
+    if (status >= 500) {
+      journal.crash(error)
+      send(reply, 500, { message: 'fairlead failed. Its log has the trace.' })
+      return
+    }
+    const message = error instanceof BadRequest ? error.message : (CLEARER[status] ?? error.message)
+    journal.badRequest(status, message)
+    send(reply, status, { message })
+  })
+
+  await app.ready()
+  const https = app.server
+  return {
+    https,
+    async drain(delayMs) {
+      draining = true
+      await delay(delayMs)
+      const deadline = setTimeout(() => https.closeAllConnections(), LAST_REQUESTS_MS)
+      await once(https.close(), 'close')
+      clearTimeout(deadline)
+    },
+  }
+}
+
+function heldNames({ params }: FastifyRequest): string[] {
+  const names = (params as { '*': string })['*'].split('/').filter(Boolean).map(normalizeName)
+  if (names.length > 0 && names.every(isHostName)) return names
+  throw new BadRequest('The path must be /mutate, or /mutate/NAME/NAME with DNS names.', 404)
+}

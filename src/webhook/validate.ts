@@ -1,0 +1,78 @@
+import { judge, type Verdict } from '../engine/judge.js'
+import { Unreadable, type Settings } from '../engine/platform.js'
+import { Reading, type Scene } from '../engine/reading.js'
+import type { Finding } from '../engine/types.js'
+import { applyPolicy } from '../engine/waivers.js'
+import { objectDocument } from '../syntax/object.js'
+import type { Answer } from './answer.js'
+import type { Guard } from './guard.js'
+import { isApiServer, isBeingDeleted, nameOf } from './object.js'
+import { answerPing } from './ping.js'
+import type { AdmissionRequest, KubernetesObject } from './request.js'
+
+/** Stands for the rule in a failure that came before any rule ran. */
+const READING = 'reading'
+
+/** Denies the errors that a request introduces, and warns of the rest. */
+export function validator(guard: Guard): (request: AdmissionRequest) => Answer {
+  const { platforms, clusters, policy, names } = guard
+  const rules = platforms.flatMap((platform) => platform.rules)
+  const advisory = new Set<string>(rules.filter((rule) => rule.advisory).map(({ id }) => id))
+  // With no guarded name, a pod's own annotation is the guarded name, as it is in a file.
+  const running = names.length > 0 || [...clusters.values()].some(({ managed }) => managed.length)
+
+  function sceneOf(object: KubernetesObject, origin: string, settings: Settings): Scene {
+    const reading = new Reading(platforms)
+    try {
+      reading.addDocument(objectDocument(origin, object))
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error
+      reading.addUnread({ at: error.at, cause: error.message })
+    }
+    return reading.link(settings)
+  }
+
+  function verdictOn(object: KubernetesObject, old: KubernetesObject | undefined): Verdict {
+    const origin = nameOf(object)
+    const settings = { clusters, guardedNames: names, running, now: Date.now() }
+    try {
+      const base = old && sceneOf(old, origin, settings)
+      const { findings, failures } = judge(rules, sceneOf(object, origin, settings), base)
+      return { findings: applyPolicy(findings, policy, rules, settings.now), failures }
+    } catch (error) {
+      return { findings: [], failures: [{ rule: READING, subject: origin, error }] }
+    }
+  }
+
+  function mayDeny(object: KubernetesObject): boolean {
+    if (guard.mode === 'audit' || isBeingDeleted(object)) return false
+    return guard.apiServerPods === 'deny' || !isApiServer(object)
+  }
+
+  return (request) => {
+    const { object, oldObject } = request
+    if (!object) return {}
+    const echo = answerPing(request)
+    if (echo) return echo
+
+    const { findings: all, failures } = verdictOn(object, oldObject)
+    const findings = all.filter(
+      ({ status, severity }) => status !== 'waived' && severity !== 'note',
+    )
+    const denies = ({ status, severity, rule }: Finding): boolean =>
+      status === 'new' && severity === 'error' && !advisory.has(rule) && mayDeny(object)
+    return {
+      refusals: findings.filter(denies).map(describe),
+      warnings: [
+        ...failures.map(({ rule }) => `fairlead failed in ${rule}, so it skipped that check.`),
+        ...findings.filter((finding) => !denies(finding)).map(describe),
+      ],
+      findings,
+      failures,
+    }
+  }
+}
+
+function describe({ rule, message, remedy }: Finding): string {
+  return `[${rule}] ${message} ${remedy}`
+}
