@@ -1,5 +1,94 @@
-import type { Command } from 'commander'
+import { InvalidArgumentError, Option, type Command } from 'commander'
+import { isAddress } from '../net/address.js'
+import { isHostName, normalizeName } from '../net/dns-name.js'
+import { addExamples, choiceOption } from './help.js'
+import { addConfigOption } from './reporting.js'
+import type { WebhookFlags } from './webhook-process.js'
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error']
 
 export function addWebhook(program: Command): void {
-  program.command('webhook')
+  const command = program
+    .command('webhook')
+    .description('Serve the admission webhook, /validate and /mutate, over HTTPS.')
+    .option('--host <host>', 'the address to listen on', '127.0.0.1')
+    .option('--port <port>', 'the port to listen on; 0 takes a free one', parsePort, 8443)
+    .option('--name <dnsname...>', "names to guard (default: an API-server pod's own)", parseNames)
+    .addOption(
+      choiceOption('--mode <mode>', 'audit only warns', ['enforce', 'audit']).default('enforce'),
+    )
+    .addOption(
+      choiceOption('--api-server-pods <action>', 'what /validate does about their claims', [
+        'deny',
+        'warn',
+      ]).default('deny'),
+    )
+    .option(
+      '--tls-cert <file>',
+      'the certificate, reloaded on change (default: its own, in certs/)',
+    )
+    .option('--tls-key <file>', "that certificate's key")
+    .addOption(
+      new Option(
+        '--tls-secret <namespace/name>',
+        'keep its own certificates in this Secret, and inject the CA',
+      )
+        .argParser(parseSecret)
+        .conflicts(['tlsCert', 'tlsKey']),
+    )
+    .addOption(
+      new Option('--tls-host <host...>', 'what its own certificate covers, besides loopback')
+        .argParser(parseHosts)
+        .conflicts(['tlsCert', 'tlsKey']),
+    )
+    .option('--metrics-port <port>', 'serve /metrics and health here, over plain HTTP', parsePort)
+    .option('--metrics-host <host>', 'the address for that port', '127.0.0.1')
+    .option(
+      '--shutdown-delay <seconds>',
+      'how long to go on answering after SIGTERM',
+      parseDelay,
+      0,
+    )
+    .addOption(choiceOption('--log-level <level>', 'the least to log', LOG_LEVELS).default('info'))
+    .action(async (flags: WebhookFlags) => {
+      const { runWebhook } = await import('./webhook-process.js')
+      await runWebhook(flags)
+    })
+
+  addExamples(addConfigOption(command), [
+    ['fairlead webhook', 'Try it on https://127.0.0.1:8443, with the CA in certs/ca.crt'],
+    [
+      'fairlead webhook --name api.internal.prod.example.com --mode audit',
+      'Warn of claims on one name, and deny nothing',
+    ],
+    [
+      'fairlead webhook --host 0.0.0.0 --tls-cert tls.crt --tls-key tls.key',
+      'Serve other machines, with a certificate of yours',
+    ],
+  ])
+}
+
+function parsePort(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65535) return Number(value)
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.')
+}
+
+function parseDelay(value: string): number {
+  if (/^\d+(\.\d+)?$/.test(value) && Number(value) <= 3600) return Number(value)
+  throw new InvalidArgumentError('Give a number of seconds from 0 to 3600.')
+}
+
+function parseNames(value: string, earlier: readonly string[] = []): string[] {
+  if (isHostName(normalizeName(value))) return [...earlier, normalizeName(value)]
+  throw new InvalidArgumentError('Give a DNS name, like api.internal.prod.example.com.')
+}
+
+function parseHosts(value: string, earlier: readonly string[] = []): string[] {
+  return isAddress(value) ? [...earlier, value] : parseNames(value, earlier)
+}
+
+function parseSecret(value: string): WebhookFlags['tlsSecret'] {
+  const [, namespace, name] = /^([a-z0-9-]+)\/([a-z0-9][a-z0-9.-]*)$/.exec(value) ?? []
+  if (namespace && name) return { namespace, name }
+  throw new InvalidArgumentError('Write it like kube-system/fairlead-tls.')
 }

@@ -1,0 +1,89 @@
+import { once } from 'node:events'
+import { resolve } from 'node:path'
+import { destination, pino } from 'pino'
+import { platforms } from '../catalog.js'
+import { loadConfig } from '../config.js'
+import { JobError } from '../engine/job-error.js'
+import { serveMetrics } from '../metrics/listener.js'
+import { newRegistry } from '../metrics/registry.js'
+import { isAddress } from '../net/address.js'
+import { isHostName, normalizeName } from '../net/dns-name.js'
+import { certificateFiles } from '../webhook/certificates/files.js'
+import { certificateFolder } from '../webhook/certificates/folder.js'
+import type { CertificateSource } from '../webhook/certificates/source.js'
+import type { Guard } from '../webhook/guard.js'
+import { startWebhook } from '../webhook/start.js'
+
+export interface WebhookFlags extends Pick<Guard, 'mode' | 'apiServerPods'> {
+  host: string
+  port: number
+  name?: readonly string[]
+  config?: string
+  tlsCert?: string
+  tlsKey?: string
+  tlsSecret?: { namespace: string; name: string }
+  tlsHost?: readonly string[]
+  metricsHost: string
+  metricsPort?: number
+  shutdownDelay: number
+  logLevel: string
+}
+
+/** Runs `fairlead webhook` until SIGTERM or SIGINT. */
+export async function runWebhook(flags: WebhookFlags): Promise<void> {
+  const { host, port, mode, apiServerPods, name: names = [], metricsHost, metricsPort } = flags
+  const { clusters, policy } = await loadConfig(flags.config)
+  const guard = { platforms, clusters, policy, names, mode, apiServerPods }
+  const certificates = await certificatesFor(flags)
+  const log = pino({ level: flags.logLevel }, destination(2))
+  const registry = newRegistry()
+  const signal = stopSignal()
+
+  // The kubelet probes this listener, so it answers while the webhook waits for a certificate.
+  let serving = false
+  const isReady = (): boolean => serving && !signal.aborted
+  const metrics =
+    metricsPort === undefined
+      ? undefined
+      : await serveMetrics({ host: metricsHost, port: metricsPort, registry, isReady })
+
+  try {
+    const webhook = await startWebhook({ host, port, guard, certificates, log, registry, signal })
+    serving = true
+    log.info({ url: webhook.url, metricsUrl: metrics?.url, mode, names }, 'listening')
+
+    if (!signal.aborted) await once(signal, 'abort')
+    log.info('draining')
+    await webhook.stop(flags.shutdownDelay * 1000)
+  } catch (error) {
+    if (!signal.aborted) throw error
+  } finally {
+    await metrics?.close()
+  }
+}
+
+async function certificatesFor(flags: WebhookFlags): Promise<CertificateSource> {
+  const { tlsCert, tlsKey, tlsSecret, tlsHost = [] } = flags
+  if (tlsCert !== undefined && tlsKey !== undefined) return certificateFiles(tlsCert, tlsKey)
+  if (tlsCert !== undefined || tlsKey !== undefined) {
+    throw new JobError('Give both --tls-cert and --tls-key, or neither.')
+  }
+  if (!tlsSecret) return certificateFolder(resolve('certs'), [...tlsHost, ...dialled(flags.host)])
+
+  const { connect } = await import('../kube/connect.js')
+  const { certificateSecret } = await import('../webhook/certificates/secret.js')
+  return certificateSecret({ client: connect(), ...tlsSecret, hosts: tlsHost })
+}
+
+/** The host that clients dial, unless it stands for every address. */
+function dialled(host: string): string[] {
+  if (host === '0.0.0.0' || host === '::') return []
+  return [normalizeName(host)].filter((name) => isAddress(name) || isHostName(name))
+}
+
+/** A second signal ends the process at once. */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController()
+  for (const name of ['SIGTERM', 'SIGINT']) process.once(name, () => stop.abort())
+  return stop.signal
+}
