@@ -6,7 +6,14 @@ import { freePort } from '../ports.js'
 import { outputOf, run, start, type Options, type Process, type Result } from '../process.js'
 import { scratchFolder } from '../scratch.js'
 import { createAuthority, type Authority, type KeyPair } from './authority.js'
-import { COMMON_FLAGS, isReady, keyFlags, startEtcd, type ServerOptions } from './servers.js'
+import {
+  COMMON_FLAGS,
+  isReady,
+  keyFlags,
+  startEtcd,
+  WITHOUT_CONTROLLERS,
+  type ServerOptions,
+} from './servers.js'
 
 type ToolOptions = Options & { kubeconfig?: string }
 type HelmOptions = ToolOptions & { program?: 'helm' | 'helm3' }
@@ -144,6 +151,7 @@ export async function startControlPlane(options: ServerOptions = {}): Promise<Co
   const { etcd, etcdUrl } = await startEtcd(folder)
   const flags = [
     ...COMMON_FLAGS,
+    ...(options.controllers ? [] : [WITHOUT_CONTROLLERS]),
     ...(await keyFlags(folder, authority, [host, ...names])),
     `--etcd-servers=${etcdUrl}`,
     `--bind-address=${host}`,

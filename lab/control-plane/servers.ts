@@ -13,6 +13,8 @@ export interface ServerOptions {
   names?: readonly string[]
   /** The address that it listens on. */
   host?: string
+  /** The caller runs kube-controller-manager. */
+  controllers?: boolean
 }
 
 export async function startEtcd(folder: string): Promise<{ etcd: Process; etcdUrl: string }> {
@@ -64,10 +66,12 @@ export const COMMON_FLAGS = [
   '--service-account-issuer=https://kubernetes.default.svc',
   '--authorization-mode=Node,RBAC',
   '--enable-admission-plugins=NodeRestriction',
-  // No controller runs, so nothing would make a namespace's default account or untaint a node.
-  '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition',
   '--allow-privileged',
 ]
+
+/** Nothing else would make a namespace's default account, or untaint a node. */
+export const WITHOUT_CONTROLLERS =
+  '--disable-admission-plugins=ServiceAccount,TaintNodesByCondition'
 
 export function isReady(url: string, ca: string, client: KeyPair): Promise<boolean> {
   return new Promise((resolve) => {
