@@ -1,6 +1,6 @@
 import { valueOf } from '../../engine/fact.js'
 import type { Place } from '../../engine/types.js'
-import type { HealthCheck, Listener } from './model.js'
+import type { HealthCheck, Listener, StatusRange } from './model.js'
 import { API_PORT } from './recognition.js'
 
 /** What an API server lets anybody GET. */
@@ -62,4 +62,11 @@ function mayAccept({ accepts }: HealthCheck, statuses: readonly number[]): boole
   if (accepts && !accepts.known) return true
   const ranges = accepts?.value ?? [[200, 399]]
   return statuses.some((status) => ranges.some(([from, to]) => from <= status && status <= to))
+}
+
+/** `200,204-299`, as haproxy and AWS write it. */
+export function statusRanges(text: string): StatusRange[] | undefined {
+  const ranges = text.split(',').map((part) => /^ *(\d{3})(?:-(\d{3}))? *$/.exec(part))
+  if (ranges.includes(null)) return undefined
+  return ranges.map((range) => [Number(range?.[1]), Number(range?.[2] ?? range?.[1])])
 }

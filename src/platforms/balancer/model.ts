@@ -15,6 +15,8 @@ export interface Balancer extends Subject {
   /** The settings, by the user's names for them, that only a new balancer can change. */
   immutable?: Immutable
   replacement?: Replacement
+  /** Taking it out of the inputs does not destroy it. */
+  survivesRemoval?: boolean
   records?: readonly DnsRecord[]
   remedies?: Remedies
   /** No other rule sees it. */

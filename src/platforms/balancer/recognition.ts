@@ -1,31 +1,53 @@
 export const API_PORT = 6443
 
-/** Ports that an API server often has, but so has any other TLS service. */
-const SHARED_PORTS = new Set([443, 8443, 16443])
-
-/** Machine config, RKE2's supervisor, konnectivity and etcd, which often share the API's balancer. */
-const NEIGHBOUR_PORTS = new Set([22623, 9345, 8132, 2379, 2380])
+/** Machine config, RKE2's supervisor, konnectivity, etcd and kops-controller share the balancer. */
+const NEIGHBOUR_PORTS = new Set([22623, 9345, 8132, 2379, 2380, 3988])
+const WEB_PORTS = new Set([80, 8080])
 
 const API_NAME = /apiserver|(kube|kubernetes|k8s)[-_. ]?api/i
 const CLUSTER_NAME = /k8s|kube|control.?plane/i
+/** ArcGIS Server listens on 6443 too. */
+const FOREIGN_NAME = /arcgis|\besri\b/i
 
 export interface Clues {
+  /** The port that clients dial. */
+  port?: number
   /** Undefined if it is unknown. */
   backendPort: number | undefined
   /** Whatever the user calls the listener, its backends and their balancer. */
   names: readonly string[]
+  /** A cloud's names and tags, in which the cluster's name may part "k8s" from "api". */
+  labels?: readonly string[]
   checkPath?: string
+  /** It serves its clients properly and speaks plain HTTP to the backends, as a web site does. */
+  plainBackend?: boolean
 }
 
 /** Whether a listener leads to Kubernetes API servers. In doubt it does not. */
-export function leadsToApi({ backendPort, names, checkPath }: Clues): boolean {
+export function leadsToApi(clues: Clues): boolean {
+  const { port, backendPort, names, labels = [], checkPath } = clues
+  const named = (pattern: RegExp): boolean => [...names, ...labels].some((n) => pattern.test(n))
+  if (named(FOREIGN_NAME)) return false
   if (backendPort === API_PORT) return true
-  if (backendPort !== undefined && !SHARED_PORTS.has(backendPort)) return false
-  const named = (pattern: RegExp): boolean => names.some((name) => pattern.test(name))
-  return named(API_NAME) || (checkPath?.startsWith('/readyz') === true && named(CLUSTER_NAME))
+  if (clues.plainBackend || !mayBeApiPort(backendPort)) return false
+  if (port === API_PORT) return true
+  if (backendPort !== undefined && !looksLikeTls(backendPort)) return false
+  if (named(API_NAME) || labels.some((label) => /(kube|k8s).{0,80}api/i.test(label))) return true
+  return checkPath?.startsWith('/readyz') === true && named(CLUSTER_NAME)
 }
 
-/** Whether the port belongs to another part of a cluster, or to a NodePort Service. */
-export function isNeighbourPort(port: number): boolean {
-  return NEIGHBOUR_PORTS.has(port) || (port >= 30000 && port <= 32767)
+/** Whether the port is not a web site's, a NodePort or that of another part of the cluster. */
+export function mayBeApiPort(port: number | undefined): boolean {
+  if (port === undefined) return true
+  return !NEIGHBOUR_PORTS.has(port) && !isWebPort(port) && (port < 30000 || port > 32767)
+}
+
+/** No client speaks TLS to it. */
+export function isWebPort(port: number | undefined): boolean {
+  return port !== undefined && WEB_PORTS.has(port)
+}
+
+/** 443, 8443, 16443 and their like, and 6444, to which an API server behind a local proxy moves. */
+function looksLikeTls(port: number): boolean {
+  return port % 1000 === 443 || port === API_PORT + 1
 }

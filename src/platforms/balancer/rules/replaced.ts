@@ -14,6 +14,7 @@ export const replaced = balancerRule({
 
   *checkChange(before, after) {
     if (!after) {
+      if (before.survivesRemoval) return
       const message = `${before.id} is destroyed, and every client that still uses it loses the API.`
       yield { severity: 'error', at: before.at, message }
       return

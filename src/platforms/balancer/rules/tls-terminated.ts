@@ -1,4 +1,5 @@
 import { valueOf } from '../../../engine/fact.js'
+import type { Listener } from '../model.js'
 import { balancerRule, nameOf } from '../rule.js'
 
 export const tlsTerminated = balancerRule({
@@ -12,10 +13,13 @@ export const tlsTerminated = balancerRule({
     'https://github.com/kubernetes/kops/blob/master/permalinks/acm_nlb.md',
   ],
 
-  checkListener({ id, decrypts, forwardsIdentity }, balancer) {
+  checkListener(listener, balancer) {
+    const { id, decrypts, forwardsIdentity } = listener
     if (!decrypts?.known || !decrypts.value || forwardsIdentity) return undefined
     const loss = `On ${id}, ${nameOf(balancer)} ends TLS, so client certificates never reach the API server`
-    const other = balancer.listeners.find((listener) => valueOf(listener.decrypts) === false)
+    const other = balancer.listeners.find(
+      (other) => passesThrough(other) && mayShareBackends(listener, other),
+    )
     if (!other) {
       const message = `${loss}: kubelets and administrators become system:anonymous.`
       return { severity: 'error', at: decrypts.at, message }
@@ -28,3 +32,13 @@ export const tlsTerminated = balancerRule({
     }
   },
 })
+
+function passesThrough({ decrypts, parsesHttp }: Listener): boolean {
+  return valueOf(decrypts) === false && !valueOf(parsesHttp)
+}
+
+/** One proxy may stand in front of several clusters. */
+function mayShareBackends(...listeners: [Listener, Listener]): boolean {
+  const [ours, theirs] = listeners.map(({ backends }) => valueOf(backends) ?? 'many')
+  return ours === 'many' || theirs === 'many' || (ours ?? []).some((host) => theirs?.includes(host))
+}

@@ -1,0 +1,147 @@
+import { known, valueOf } from '../../../engine/fact.js'
+import type { Source } from '../../../engine/platform.js'
+import type { Fact, Place } from '../../../engine/types.js'
+import { parseHaproxy } from '../../../syntax/haproxy.js'
+import type { Directive } from '../../../syntax/scanner.js'
+import { isWebPort } from '../../balancer/recognition.js'
+import { commonPort } from '../address.js'
+import { IDENTITY_HEADER } from '../public-paths.js'
+import type { ProxyFile, Route } from '../route.js'
+import { readServers, type Servers } from './backend.js'
+import { bindsOf, servesOnlyHealth, switchedBackends, type Bind } from './frontend.js'
+import { remediesFor } from './remedies.js'
+import { BUILT_IN, settle, unseenDefaults, type Settings } from './settings.js'
+
+/** A `frontend`, a `backend`, or a `listen` section, which is both. */
+interface Proxy {
+  kind: string
+  name: string
+  at: Place
+  settings: Settings
+  binds: Bind[]
+  switchesTo: string[]
+  servers: Servers | undefined
+  healthOnly: boolean
+  forwardsIdentity: boolean
+}
+
+export function readHaproxy(source: Source): ProxyFile {
+  const proxies = proxiesIn(source)
+  const backends = new Map(proxies.filter((p) => p.kind !== 'frontend').map((p) => [p.name, p]))
+  const unused = new Set(proxies.filter(({ kind }) => kind === 'backend'))
+  const routes: Route[] = []
+  for (const front of proxies.filter(({ kind }) => kind !== 'backend')) {
+    const fallback = front.settings.defaultBackend ?? (front.kind === 'listen' ? front.name : [])
+    const names = new Set(front.switchesTo.concat(fallback))
+    for (const name of names) {
+      const back = backends.get(name)
+      if (back) routes.push(...routesThrough(front, back, names.size === 1))
+    }
+    for (const name of names) unused.delete(backends.get(name) ?? front)
+  }
+  // The frontend of such a backend may be in another file, or choose it through a map.
+  const hasFrontends = proxies.some(({ kind }) => kind !== 'backend')
+  const mapped = proxies.some(({ switchesTo }) => switchesTo.some((name) => /[%$]/.test(name)))
+  if (!hasFrontends || mapped) routes.push(...[...unused].flatMap((back) => routeOf(back)))
+  return { product: 'haproxy', at: source.place(0), routes, upstreams: [] }
+}
+
+function proxiesIn(source: Source): Proxy[] {
+  const named = new Map<string | undefined, Settings>()
+  const proxies: Proxy[] = []
+  let latest: Settings | undefined
+  for (const section of parseHaproxy(source)) {
+    const { name: kind, args, block: lines = [] } = section
+    if (!/^(defaults|frontend|backend|listen)$/.test(kind)) continue
+    const implied = kind === 'defaults' ? BUILT_IN : latest
+    const from = args.at(-2) === 'from' ? named.get(args.at(-1)) : implied
+    const inherited = from ?? unseenDefaults(source, section)
+    const settings = settle(source, inherited, lines)
+    if (kind === 'defaults') {
+      named.set(args[0], settings)
+      latest = settings
+    } else if (!lines.some(({ name }) => name === 'disabled')) {
+      proxies.push({
+        ...{ kind, name: args[0] ?? '', at: source.place(section.offset), settings },
+        binds: bindsOf(source, section),
+        switchesTo: switchedBackends(lines),
+        servers: readServers(source, section, inherited, settings),
+        healthOnly: servesOnlyHealth(lines),
+        forwardsIdentity: lines.some(setsIdentity),
+      })
+    }
+  }
+  return proxies
+}
+
+function setsIdentity({ name, args }: Directive): boolean {
+  return name === 'http-request' && args[0] !== 'del-header' && IDENTITY_HEADER.test(args[1] ?? '')
+}
+
+/** At layer 4, one frontend can end TLS on one port and pass it through on another. */
+function routesThrough(front: Proxy, back: Proxy, alone: boolean): Route[] {
+  if (front.healthOnly) return []
+  const id = `${front.kind} ${front.name}${alone ? '' : ` to ${back.name}`}`
+  const ending = front.binds.filter(({ ssl }) => valueOf(ssl))
+  const passing = front.binds.filter(({ ssl }) => !valueOf(ssl))
+  const side = (id: string, binds: Bind[]) => routeOf(back, { front, id, binds, alone })
+  if (ending.length === 0) return side(id, passing)
+  const works = !valueOf(parsesHttp(front, back)) && !valueOf(back.servers?.encrypts)
+  if (passing.length === 0 || !works) return side(id, ending)
+  return [...side(`${id} with ssl`, ending), ...side(id, passing)]
+}
+
+interface Entrance {
+  front: Proxy
+  id: string
+  binds: Bind[]
+  /** It leads to no other backend. */
+  alone: boolean
+}
+
+function routeOf(back: Proxy, entrance?: Entrance): Route[] {
+  if (!back.servers || back.healthOnly) return []
+  const { front = back, id = `backend ${back.name}`, binds = [], alone = false } = entrance ?? {}
+  const { port: serverPort, portless, ...servers } = back.servers
+  const port = commonPort(binds)
+  const backendPort = portless ? (port ?? serverPort) : serverPort
+  const http = parsesHttp(front, back)
+  const ssl = binds[0]?.ssl
+  // Plain HTTP on a web port is meant to be so, and carries no certificate either.
+  const decrypts = valueOf(http) && isWebPort(port) && ssl ? known(true, ssl.at) : ssl
+  const listener = {
+    ...{ id, at: front.at, decrypts, parsesHttp: http, ...servers },
+    forwardsIdentity: front.forwardsIdentity || back.forwardsIdentity,
+    idleSeconds: idleOf(entrance?.front.settings.client, back.settings, http),
+    backendPort: backendPort === undefined ? undefined : known(backendPort, back.at),
+    remedies: remediesFor(front.name, back.name, valueOf(http) === true),
+  }
+  const clues = {
+    ...{ backendPort, port: alone ? port : undefined },
+    names: alone ? [front.name, back.name] : [back.name],
+    checkPath: valueOf(back.settings.checkStyle?.path),
+    plainBackend: valueOf(http) && valueOf(decrypts) && !valueOf(servers.encrypts),
+  }
+  return [{ listener, clues, addresses: alone ? binds : [] }]
+}
+
+/** Either side in `mode http` is enough. */
+function parsesHttp(front: Proxy, back: Proxy): Fact<boolean> {
+  const sides = [back, front].map(({ settings, at }) => settings.http ?? known(false, at))
+  return sides.find(valueOf) ?? sides.find((side) => !side.known) ?? known(false, back.at)
+}
+
+function idleOf(
+  client: Fact<number> | undefined,
+  { server, tunnel }: Settings,
+  http: Fact<boolean>,
+): Fact<number> | undefined {
+  // `timeout tunnel` covers only upgraded requests at layer 7, and a watch is not one.
+  if (valueOf(http)) return server
+  if (!http.known) return undefined
+  if (tunnel && valueOf(tunnel) !== Infinity) return tunnel
+  const [shorter] = [server, client]
+    .filter((fact) => fact?.known === true)
+    .sort((a, b) => a.value - b.value)
+  return shorter
+}
