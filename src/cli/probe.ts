@@ -1,5 +1,80 @@
-import type { Command } from 'commander'
+import { InvalidArgumentError, type Command } from 'commander'
+import { loadConfig } from '../config.js'
+import { JobError } from '../engine/job-error.js'
+import { judge } from '../engine/judge.js'
+import { applyPolicy } from '../engine/waivers.js'
+import { endpointOf, isServing } from '../probe/endpoint.js'
+import type { Request } from '../probe/plan.js'
+import { probeRules } from '../probe/rules/index.js'
+import { printable } from '../report/printable.js'
+import { addExamples } from './help.js'
+import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
 
 export function addProbe(program: Command): void {
-  program.command('probe')
+  const command = program
+    .command('probe')
+    .summary('test a live endpoint from where you stand')
+    .description(
+      "Test a live endpoint from where you stand: its name, each of its addresses, its certificate, and whether client certificates get through. It only reads, and sends a kubeconfig's credentials only to a server that the kubeconfig's CA vouches for.",
+    )
+    .argument('[url]', "the endpoint (default: the kubeconfig's server)")
+    .option('--context <name>', "the kubeconfig's context")
+    .option('--ca <file>', "the cluster's CA, if there is no kubeconfig")
+    .option(
+      '--resolve <host>',
+      "dial this address or balancer instead of the URL's host; repeatable",
+      (host: string, earlier?: string[]) => [...(earlier ?? []), host],
+    )
+    .option('--dns-server <address>', "ask this DNS server instead of the system's resolver")
+    .option('--idle <time>', 'hold a quiet watch this long, such as 90s or 6m', parseSeconds)
+    .action(probe)
+  addExamples(addReportOptions(command), [
+    ['fairlead probe', "the current context's endpoint"],
+    [
+      'fairlead probe https://api.internal.prod.example.com --idle 6m',
+      'the name that nodes dial, with a quiet watch',
+    ],
+    [
+      'fairlead probe --resolve new-api.elb.eu-west-1.amazonaws.com',
+      'a new balancer, before the name moves',
+    ],
+  ])
+}
+
+function parseSeconds(text: string): number {
+  const [, count, unit] = /^(\d+)([smh]?)$/.exec(text) ?? []
+  const seconds = Number(count) * (unit === 'h' ? 3600 : unit === 'm' ? 60 : 1)
+  if (seconds >= 1 && seconds <= 86_400) return seconds
+  throw new InvalidArgumentError('Give a time from 1s to 24h, such as 90s or 6m.')
+}
+
+async function probe(url: string | undefined, options: Request & ReportOptions): Promise<void> {
+  const [{ planProbe }, { observe }, { describeEndpoint }, config] = await Promise.all([
+    import('../probe/plan.js'),
+    import('../probe/observe.js'),
+    import('../probe/table.js'),
+    loadConfig(options.config),
+  ])
+  const plan = await planProbe({ ...options, url })
+  if (plan.noLogin) console.error(printable(`Probing without credentials. ${plan.noLogin}`))
+  if (plan.idleSeconds) console.error(`Holding a quiet watch for ${plan.idleSeconds} s.`)
+
+  const seen = await observe(plan)
+  const endpoint = endpointOf(seen, Date.now())
+  const { findings, failures } = judge(probeRules, { subjects: [endpoint] })
+  if (failures[0]) throw failures[0].error
+  process.exitCode = await printReport(options, {
+    findings: applyPolicy(findings, config.policy, probeRules, endpoint.now),
+    preface: (colors) =>
+      describeEndpoint(`https://${endpoint.id}`, seen, { ...colors, quote: printable }),
+    fields: { endpoint: seen },
+  })
+
+  // A test that was asked for and could not be run must not look like a pass.
+  const unwatched = plan.idleSeconds && seen.addresses.some((one) => isServing(one) && !one.watch)
+  if (unwatched && process.exitCode === 0) {
+    throw new JobError('--idle needs a kubeconfig whose user may watch namespaces, pods or nodes.')
+  }
+  // A lookup by the system's resolver cannot be cancelled, and would keep the process waiting.
+  if (seen.unresolved) process.stdout.write('', () => process.exit())
 }

@@ -44,3 +44,8 @@ function span([address, prefix]: Block): [bigint, bigint] {
   const value = bytes.reduce((sum, byte) => sum * 256n + BigInt(byte), 0n)
   return [value - (value % size), value - (value % size) + size - 1n]
 }
+
+/** What kOps publishes under an API name until something else does. */
+export function isPlaceholderAddress(address: string): boolean {
+  return covers(['203.0.113.123', 'fd00:dead:add::'], address)
+}

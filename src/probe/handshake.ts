@@ -16,13 +16,13 @@ export interface HandshakeOptions {
 }
 
 export interface Certificate {
-  /** Why the CA does not vouch for it, if it does not. */
+  /** Why the CA does not vouch for it, if it does not. That includes having expired. */
   distrust?: string
   coversName: boolean
   names: readonly string[]
   issuer: string
-  /** Milliseconds since the epoch. */
-  expires: number
+  /** An ISO date and time. */
+  expires: string
 }
 
 export interface Failure {
@@ -84,13 +84,13 @@ export function openTls(target: Target, options: HandshakeOptions): Promise<Conn
 /** One try. Returns why the address is no good for the name, or undefined if it is. */
 export async function handshakeFault(
   target: Target,
-  options: HandshakeOptions,
+  options: HandshakeOptions & { anyAuthority?: boolean },
 ): Promise<string | undefined> {
   const result = await openTls(target, options)
   if (!result.ok) return `${result.stage === 'tls' ? 'TLS' : 'connect'}: ${result.reason}`
   result.socket.destroy()
   const { distrust, coversName } = result.certificate
-  if (distrust) return `the certificate is not trusted: ${distrust}`
+  if (distrust && !options.anyAuthority) return `the certificate is not trusted: ${distrust}`
   return coversName ? undefined : `the certificate does not cover ${target.name}`
 }
 
@@ -104,7 +104,7 @@ function describe(socket: TLSSocket, name: string): Certificate {
     coversName: checkServerIdentity(name, peer) === undefined,
     names: (peer.subjectaltname?.split(', ') ?? []).map((entry) => entry.replace(/^[^:]*:/, '')),
     issuer: issuer?.CN ?? 'an unnamed issuer',
-    expires: Date.parse(peer.valid_to),
+    expires: new Date(peer.valid_to).toISOString(),
   }
 }
 

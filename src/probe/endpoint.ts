@@ -1,0 +1,84 @@
+import { groupBy } from '../engine/group.js'
+import type { Subject } from '../engine/types.js'
+import type { Certificate } from './handshake.js'
+
+/** What one address of the endpoint did. Whatever was not tried is absent. */
+export interface Sample {
+  address: string
+  /** From dialling to the answer of /readyz, or to the failure. */
+  milliseconds: number
+  failure?: { stage: 'connect' | 'tls' | 'readyz'; timedOut: boolean; reason: string }
+  certificate?: Certificate
+  /** `failing` holds the names of the API server's checks that fail. */
+  readyz?: { status: number; failing: readonly string[] }
+  /** From a control-plane node a balancer is dialled several times, to meet each of its targets. */
+  tries?: { made: number; timedOut: number }
+  clientCertificates?: {
+    verdict: 'arrive' | 'lost' | 'probably-lost' | 'unknown'
+    evidence: string
+  }
+  /** `dropped`: it neither ended nor was closed, so it was cut at some time within `seconds`. */
+  watch?: { outcome: 'survived' | 'cut' | 'dropped'; seconds: number }
+}
+
+/** An endpoint as it was seen from here. */
+export interface Observation {
+  name: string
+  port: number
+  /** Whether a resolver gave the addresses, as opposed to the URL or --resolve. */
+  fromDns: boolean
+  /** Why there is no address to try. */
+  unresolved?: string
+  addresses: readonly Sample[]
+  /** Whose CA the certificates were held against. Without one, their trust is not judged. */
+  authority?: string
+  /** The addresses of the control-plane nodes, if they could be listed. */
+  controlPlaneAddresses?: readonly string[]
+  /** Where an API server of this cluster answers on this machine. */
+  localApiServer?: string
+  /** What could not be checked, each with what it would take. */
+  notChecked: readonly string[]
+}
+
+export interface Endpoint extends Observation, Subject {
+  kind: 'endpoint'
+  now: number
+}
+
+export function endpointOf(seen: Observation, now: number): Endpoint {
+  const id = hostPort(seen.name, seen.port)
+  return { ...seen, kind: 'endpoint', id, at: { origin: id, path: [] }, dnsNames: [seen.name], now }
+}
+
+export function hostPort(host: string, port: number): string {
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`
+}
+
+/** An API server that wants a login is alive, though it does not say whether it is ready. */
+export function wantsLogin(status: number): boolean {
+  return status === 401 || status === 403
+}
+
+export function isServing({ readyz }: Sample): boolean {
+  return readyz !== undefined && (readyz.status === 200 || wantsLogin(readyz.status))
+}
+
+/** Time-outs from a node whose own API server answers. A master's own address is no balancer. */
+export function hairpins({ controlPlaneAddresses }: Observation, sample: Sample): boolean {
+  return (sample.tries?.timedOut ?? 0) > 0 && !controlPlaneAddresses?.includes(sample.address)
+}
+
+/** One balancer has several addresses, and a fault that they share is one fault. */
+export function byFault<F>(
+  samples: readonly Sample[],
+  faultOf: (sample: Sample) => F | undefined,
+): { fault: F; where: string }[] {
+  const faulty = samples.flatMap((sample) => {
+    const fault = faultOf(sample)
+    return fault === undefined ? [] : [{ fault, address: sample.address }]
+  })
+  return [...groupBy(faulty, ({ fault }) => JSON.stringify(fault)).values()].flatMap((group) => {
+    const where = group.map(({ address }) => address).join(', ')
+    return group.slice(0, 1).map(({ fault }) => ({ fault, where }))
+  })
+}

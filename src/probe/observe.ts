@@ -1,0 +1,132 @@
+import { isIP, isIPv4 } from 'node:net'
+import { isPlaceholderAddress } from '../net/address.js'
+import { Caller, Deadline, type Login } from './caller.js'
+import { traceClientCertificates } from './client-certificates.js'
+import {
+  findLocalApiServer,
+  isElsewhere,
+  listControlPlaneAddresses,
+  ownAddresses,
+} from './control-plane.js'
+import { isServing, type Observation } from './endpoint.js'
+import { holdQuietWatch } from './idle.js'
+import { resolveHost, type Resolution } from './resolve.js'
+import { sampleAddress, type Contact } from './sample.js'
+
+/** Milliseconds for each stage. They follow one another, and leave 2 s of the promised 10. */
+const PATIENCE = { resolve: 2500, local: 500, address: 3000, questions: 2000 }
+
+/** With three masters, this many tries miss a hairpin less than once in a hundred runs. */
+const HAIRPIN_TRIES = 12
+
+export interface Plan {
+  host: string
+  port: number
+  /** The name that the certificate must cover, if it is not the host. */
+  serverName?: string
+  /** Addresses or names to dial instead of the host. */
+  resolve?: readonly string[]
+  dnsServer?: string
+  /** What certificates are held against. Without `ca`, the system's roots. */
+  authority?: { label: string; ca?: string }
+  login?: Login
+  idleSeconds?: number
+}
+
+export async function observe(plan: Plan, patience = PATIENCE): Promise<Observation> {
+  const { host, port, authority, login } = plan
+  const name = plan.serverName ?? host
+  const fromDns = !plan.resolve && !isIP(host)
+  const base = { name, port, fromDns, authority: authority?.label }
+  const found = await findAddresses(plan, patience.resolve)
+  if ('fault' in found) return { ...base, unresolved: found.fault, addresses: [], notChecked: [] }
+
+  const addresses = routable(found.addresses)
+  const ca = authority?.ca
+  const localApiServer = addresses.some(isElsewhere)
+    ? await findLocalApiServer(port, { ca, timeoutMs: patience.local })
+    : undefined
+  const contacts = await Promise.all(
+    addresses.map((address) => {
+      const tries = localApiServer && isElsewhere(address) ? HAIRPIN_TRIES : 1
+      return sampleAddress(
+        { address, port, name },
+        { ca, login, tries, timeoutMs: patience.address },
+      )
+    }),
+  )
+
+  const serving = contacts.filter(({ sample }) => isServing(sample))
+  const user = serving.find((contact) => contact.user)?.user
+  const deadline = new Deadline(patience.questions)
+  const [controlPlaneAddresses] = await Promise.all([
+    user && listControlPlaneAddresses(user, deadline),
+    ...serving.map((contact) => question(contact, plan, deadline, patience.address)),
+  ])
+
+  const seen = {
+    ...base,
+    addresses: contacts.map(({ sample }) => sample),
+    controlPlaneAddresses,
+    localApiServer,
+  }
+  const skipped = found.addresses.filter((address) => !addresses.includes(address))
+  return { ...seen, notChecked: gaps(seen, plan, skipped) }
+}
+
+async function findAddresses(plan: Plan, timeoutMs: number): Promise<Resolution> {
+  const options = { server: plan.dnsServer, timeoutMs }
+  const answers = await Promise.all(
+    (plan.resolve ?? [plan.host]).map(async (host): Promise<Resolution> => {
+      const answer = await resolveHost(host, options)
+      if ('fault' in answer) return { fault: `${host} does not resolve: ${answer.fault}` }
+      const placeholder = answer.addresses.find(isPlaceholderAddress)
+      return placeholder ? { fault: `${host} is kOps's placeholder, ${placeholder}` } : answer
+    }),
+  )
+  const addresses = answers.flatMap((answer) => ('fault' in answer ? [] : answer.addresses))
+  return answers.find((answer) => 'fault' in answer) ?? { addresses: [...new Set(addresses)] }
+}
+
+/** A client without IPv6 would not dial those addresses either, if it has others. */
+function routable(addresses: readonly string[]): readonly string[] {
+  const v4 = addresses.filter((address) => isIPv4(address))
+  return v4.length > 0 && ownAddresses().every((address) => isIPv4(address)) ? v4 : addresses
+}
+
+/** The questions that only an address that serves can answer. */
+async function question(contact: Contact, plan: Plan, deadline: Deadline, timeoutMs: number) {
+  const { sample, user, target } = contact
+  const caller = user ?? Caller.anonymous(target)
+  const [clientCertificates, watch] = await Promise.all([
+    traceClientCertificates(contact, deadline),
+    plan.idleSeconds === undefined
+      ? undefined
+      : holdQuietWatch(caller, plan.idleSeconds, timeoutMs),
+  ])
+  Object.assign(sample, { clientCertificates, watch })
+}
+
+function gaps(seen: Omit<Observation, 'notChecked'>, plan: Plan, skipped: string[]): string[] {
+  const serving = seen.addresses.filter(isServing)
+  const checks: [missed: boolean, what: string][] = [
+    [skipped.length > 0, `${skipped.join(', ')}: this machine has no IPv6`],
+    [
+      !seen.authority && serving.some(({ certificate }) => certificate?.distrust),
+      "whether the certificate is the cluster's: give a kubeconfig or --ca",
+    ],
+    [
+      serving.some(({ readyz }) => readyz?.status !== 200),
+      'whether the API server is ready: it wants a login for /readyz',
+    ],
+    [
+      seen.fromDns && serving.length > 0 && !seen.controlPlaneAddresses,
+      "whether these are the masters' own addresses: it takes a login that may list nodes",
+    ],
+    [
+      plan.idleSeconds !== undefined && serving.some(({ watch }) => !watch),
+      'whether a quiet watch survives: it takes a login that may watch namespaces, pods or nodes',
+    ],
+  ]
+  return checks.filter(([missed]) => missed).map(([, what]) => what)
+}
