@@ -118,7 +118,6 @@ args:
   {{- with .Values.dns.loadBalancer }}
   - --load-balancer={{ . }}
   {{- end }}
-  - --namespace={{ .Release.Namespace }}
   - --config=/etc/fairlead/config/fairlead.yaml
   - --metrics-host=$(POD_IP)
   - --metrics-port={{ .Values.ports.dnsMetrics }}

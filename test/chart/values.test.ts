@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs'
+import { load } from 'js-yaml'
+import t from 'tap'
+import { needs } from '../../lab/programs.js'
+import { parseConfig } from '../../src/config.js'
+import { CHART, CLUSTER, render, template } from './render.js'
+
+const HELM = needs('helm')
+
+/** Each mistake, and the value that the error must name. */
+const MISTAKES = {
+  'an unknown mode': [{ mode: 'enforced' }, 'mode'],
+  'a misspelt key': [{ clutser: CLUSTER }, 'clutser'],
+  'a cluster that is no DNS name': [{ cluster: 'None' }, 'cluster'],
+  'a URL for a name': [{ guardedNames: ['https://api.example.com'] }, 'guardedNames'],
+  'a long timeout': [{ timeoutSeconds: 10 }, 'timeoutSeconds'],
+  'a port that needs root': [{ ports: { webhook: 443 } }, 'webhook'],
+  'one port twice': [{ ports: { webhookMetrics: 9871 } }, 'ports'],
+  'a Secret without its CA': [{ tls: { source: 'secret', secretName: 'mine' } }, 'caBundle'],
+  'a Secret that would be ignored': [{ tls: { secretName: 'mine' } }, 'secretName'],
+  'an unquoted off': [{ config: { rules: { 'lb/hairpin': false } } }, 'hairpin'],
+  'a waiver with no reason': [{ config: { waivers: [{ rule: 'dns/hairpin' }] } }, 'reason'],
+}
+
+for (const [mistake, [values, named]] of Object.entries(MISTAKES)) {
+  t.test(`the chart refuses ${mistake}`, HELM, async (t) => {
+    t.match(await template(values), { status: 1, stderr: named })
+  })
+}
+
+t.test('an upgrade must state both mode and cluster', HELM, async (t) => {
+  const upgrade = (values) => template(values, { flags: ['--is-upgrade'] })
+  for (const values of [{}, { mode: 'enforce' }, { cluster: CLUSTER }]) {
+    t.match(await upgrade(values), { status: 1, stderr: 'Every upgrade must state mode' })
+  }
+  t.equal((await upgrade({ mode: 'audit', cluster: 'none' })).status, 0)
+})
+
+t.test('config becomes a fairlead.yaml, and a change restarts the pods', HELM, async (t) => {
+  const config = {
+    rules: { 'kops/cross-zone-off': 'off' },
+    waivers: [{ rule: 'kops/equal-names', match: '**', reason: 'no: legacy', until: '2099-03-01' }],
+  }
+  const [plain, configured] = [await render({}), await render({ config })]
+  for (const chart of [plain, configured]) {
+    const text = chart.one('ConfigMap', 'fairlead-config').data['fairlead.yaml']
+    await t.resolves(parseConfig('fairlead.yaml', text))
+    t.strictSame(load(text), chart === plain ? {} : config)
+  }
+  t.notSame(configured.server.metadata.annotations, plain.server.metadata.annotations)
+})
+
+t.test("the user's variables replace the chart's, and labels cannot", HELM, async (t) => {
+  const own = { name: 'KUBERNETES_SERVICE_HOST', value: '::1' }
+  const podLabels = { team: 'platform', 'app.kubernetes.io/name': 'other' }
+  const chart = await render({ cluster: CLUSTER, env: [own], podLabels })
+  t.strictSame(
+    chart.container('dns').env.filter(({ name }) => name === own.name),
+    [own],
+  )
+  t.has(chart.server.metadata.labels, { team: 'platform', 'app.kubernetes.io/name': 'fairlead' })
+})
+
+t.test('every container runs the one image', HELM, async (t) => {
+  const digest = `sha256:${'0'.repeat(64)}`
+  const image = { repository: 'example.com/fairlead', tag: '1', digest, pullSecrets: ['pull'] }
+  for (const pod of (await render({ cluster: CLUSTER, image })).pods) {
+    t.strictSame(pod.imagePullSecrets, [{ name: 'pull' }])
+    for (const container of pod.containers)
+      t.equal(container.image, `${image.repository}@${digest}`)
+  }
+})
+
+t.test('the defaults, the schema and the manual list the same values', async (t) => {
+  const schema = JSON.parse(readFileSync(`${CHART}/values.schema.json`, 'utf8'))
+  const defaults = load(readFileSync(`${CHART}/values.yaml`, 'utf8'))
+  const manual = readFileSync('docs/values.md', 'utf8')
+  const { global, ...described } = schema.properties
+  t.ok(global, 'it can be the dependency of another chart')
+  t.strictSame(Object.keys(described), Object.keys(defaults))
+  for (const [key, { properties }] of Object.entries(described)) {
+    const children = properties && key !== 'config' ? Object.keys(properties) : []
+    if (children.length > 0) t.strictSame(children, Object.keys(defaults[key]))
+    const paths = children.length > 0 ? children.map((child) => `${key}.${child}`) : [key]
+    for (const path of paths) t.ok(manual.includes(`\`${path}\``), path)
+  }
+})
