@@ -12,7 +12,7 @@ export type Step =
       remove: readonly ListedRecord[]
       create: Alias
     }
-  | { do: 'set-gate'; names: readonly string[]; cycle: string; ifVersion: string }
+  | { do: 'set-gate'; names: readonly string[]; cycle?: string; ifVersion: string }
   | {
       do: 'strip-claims' | 'restore-claims'
       pod: string
@@ -20,5 +20,72 @@ export type Step =
       ifVersion: string
     }
   | { do: 'resume'; replicas: number; ifVersion: string }
-  | { do: 'save-state'; state: State; ifVersion: string }
-  | { do: 'wait'; for: 'dns-controller-gone' | 'live-claim' | 'settling' | 'in-sync' | 'ttl' }
+  /** Without a version there is no ConfigMap, and the state lives in this process. */
+  | { do: 'save-state'; state: State; ifVersion?: string }
+  | Wait
+
+export interface Wait {
+  do: 'wait'
+  for: 'dns-controller-gone' | 'live-claim' | 'settling' | 'in-sync' | 'ttl' | 'retry'
+  until?: number
+}
+
+export type Write = Exclude<Step, Wait>
+
+/** The object that a write changes. */
+export type Written = 'record' | 'dns-controller' | 'gate' | 'state' | `pod ${string}`
+
+export function objectOf(step: Write): Written {
+  switch (step.do) {
+    case 'pause':
+    case 'resume':
+      return 'dns-controller'
+    case 'point-alias':
+      return 'record'
+    case 'set-gate':
+      return 'gate'
+    case 'save-state':
+      return 'state'
+    case 'strip-claims':
+    case 'restore-claims':
+      return `pod ${step.pod}`
+  }
+}
+
+const AWAITED: Record<Wait['for'], string> = {
+  'dns-controller-gone': "for dns-controller's pod to stop",
+  'live-claim': "for a live master's API-server pod to claim the name",
+  settling: 'for the newer balancer to prove steady',
+  'in-sync': 'for Route 53 to spread the move',
+  ttl: 'for cached answers to expire, before the former balancer is deleted',
+  retry: 'before another try at taking the name',
+}
+
+export function describeStep(step: Step): string {
+  switch (step.do) {
+    case 'pause':
+      return `Scale dns-controller from ${step.formerReplicas} to 0.`
+    case 'point-alias': {
+      const { name, types, target } = step.create
+      const old = new Set(step.remove.flatMap((set) => set.alias?.dnsName ?? set.values))
+      const instead = old.size > 0 ? `, in place of ${[...old].join(', ')}` : ''
+      return `Point ${name} (${types.join(' and ')}) at ${target.dnsName}${instead}.`
+    }
+    case 'set-gate':
+      return step.names.length > 0
+        ? `Open the gate, so that new API-server pods lose their claim on ${step.names.join(' and ')}.`
+        : 'Close the gate, so that new API-server pods keep their claims.'
+    case 'strip-claims':
+      return `Remove the claim from the pod ${step.pod}.`
+    case 'restore-claims':
+      return `Return the pod ${step.pod} to dns-controller.`
+    case 'resume':
+      return `Scale dns-controller back to ${step.replicas}.`
+    case 'save-state':
+      return 'Note the progress in fairlead-state.'
+    case 'wait': {
+      const until = step.until === undefined ? '' : ` (until ${new Date(step.until).toISOString()})`
+      return `Wait ${AWAITED[step.for]}${until}.`
+    }
+  }
+}

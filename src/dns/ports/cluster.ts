@@ -35,6 +35,8 @@ export interface Node {
   internalAddresses: readonly string[]
   externalAddresses: readonly string[]
   ready: boolean
+  /** The Ready condition's `lastTransitionTime`, in milliseconds since the epoch. */
+  readySince?: number
   /** It is cordoned, or has a deletionTimestamp. */
   leaving: boolean
 }

@@ -19,3 +19,13 @@ export class Refused extends PortError {}
 export class Unreachable extends PortError {}
 
 export class Throttled extends Unreachable {}
+
+/** For a call whose answer is welcome but not needed. */
+export async function unlessDenied<T>(call: Promise<T>): Promise<T | undefined> {
+  try {
+    return await call
+  } catch (error) {
+    if (error instanceof Denied) return undefined
+    throw error
+  }
+}

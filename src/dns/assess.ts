@@ -1,0 +1,87 @@
+// From one look to its findings and steps, and to the report that shows them.
+import type { Finding } from '../engine/types.js'
+import { apiTargets, healthyTargets } from './balancer.js'
+import { decide, type Goal } from './decide.js'
+import { aimOf } from './decide/aim.js'
+import { safeToPruneFrom } from './decide/follow.js'
+import { isBlocker, preflightFindings, skippedRules, statusFindings } from './findings.js'
+import { isHeld, modeOf, namesOf, podsClaiming, type NameView, type Observed } from './observed.js'
+import { pointsAt } from './record.js'
+import type { BalancerReport, NameReport, Report } from './report.js'
+import type { Session } from './session.js'
+import type { Step } from './steps.js'
+
+export interface Assessment {
+  goal: Goal
+  seen: Observed
+  /** Of the pre-flight rules. */
+  findings: readonly Finding[]
+  steps: readonly Step[]
+}
+
+export function assess(goal: Goal, seen: Observed): Assessment {
+  const findings = preflightFindings(seen)
+  return { goal, seen, findings, steps: decide(goal, seen, findings.filter(isBlocker)) }
+}
+
+export function reportOf(
+  { goal, seen, findings, steps }: Assessment,
+  { ports, podless }: Pick<Session, 'ports' | 'podless'>,
+): Report {
+  const { aws, cluster, settings } = seen
+  const blockers = findings.filter(isBlocker)
+  const views =
+    aws?.names ?? namesOf(seen).map((name) => ({ name, zoneChoice: { fault: 'none' as const } }))
+  return {
+    cluster: settings.cluster,
+    mode: modeOf(seen),
+    zone: aws?.names.find(({ zoneChoice }) => zoneChoice.zone)?.zoneChoice.zone,
+    names: views.map((view) => nameReport(view, seen)),
+    balancers: balancerReports(seen),
+    dnsController: cluster?.dnsController && {
+      replicas: cluster.dnsController.replicas,
+      paused: cluster.pause !== undefined,
+      pausedSince: cluster.pause?.since,
+    },
+    prune: pruneReport(seen, steps),
+    steps: steps.filter((step) => step.do !== 'save-state'),
+    findings: [...statusFindings(seen, { goal, blockers, podless }), ...findings],
+    skipped: skippedRules(seen, 'prober' in ports && ports.prober !== undefined),
+  }
+}
+
+function nameReport(view: NameView, seen: Observed): NameReport {
+  const { name, record } = view
+  return {
+    name,
+    record: record?.kind,
+    pointsAt: record ? pointsAt(record) : [],
+    held: isHeld(view, seen),
+    claimedBy: podsClaiming(name, seen.cluster).map((pod) => pod.name),
+  }
+}
+
+function balancerReports(seen: Observed): BalancerReport[] {
+  const { balancers = [], names = [] } = seen.aws ?? {}
+  return balancers.map((balancer) => ({
+    id: balancer.id,
+    name: balancer.name,
+    class: balancer.class,
+    dnsName: balancer.dnsName,
+    current: names.some(({ record }) => record?.balancer === balancer),
+    chosen: names.some((view) => aimOf(view, seen).balancer === balancer),
+    healthyTargets: healthyTargets(balancer),
+    targets: apiTargets(balancer).length,
+  }))
+}
+
+/** Silent after a retreat: the balancer that was left is then the one to keep. */
+function pruneReport(seen: Observed, steps: readonly Step[]): Report['prune'] {
+  const state = steps.find((step) => step.do === 'save-state')?.state ?? seen.state
+  const { balancers = [], names = [] } = seen.aws ?? {}
+  const left = balancers.find(({ id }) => id === state.left?.id)
+  const wanted = (view: NameView) =>
+    [view.record?.balancer, aimOf(view, seen).balancer].includes(left)
+  if (!left || names.some(wanted)) return undefined
+  return { balancer: left.name, safeFrom: safeToPruneFrom(state) }
+}

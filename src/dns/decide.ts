@@ -1,0 +1,23 @@
+import type { Finding } from '../engine/types.js'
+import { giveBack, hasTraces } from './decide/give-back.js'
+import { hold } from './decide/hold.js'
+import { modeOf, type Observed } from './observed.js'
+import type { Step } from './steps.js'
+
+export type Goal = 'hold' | 'release'
+
+export function goalOf(seen: Observed): Goal {
+  return modeOf(seen) === 'enforce' ? 'hold' : 'release'
+}
+
+/**
+ * Returns every step still to take, and none in the steady state. Callers take the first and look
+ * again, so that finishing the work of a leader that died is the ordinary path.
+ */
+export function decide(goal: Goal, seen: Observed, blockers: readonly Finding[]): Step[] {
+  const { cluster } = seen
+  if (cluster?.otherCluster !== undefined) return []
+  if (cluster?.pause?.direction === 'return') return giveBack(seen, cluster)
+  if (goal === 'hold') return hold(seen, blockers)
+  return cluster && hasTraces(seen, cluster) ? giveBack(seen, cluster) : []
+}

@@ -1,0 +1,88 @@
+// Following the balancer when kOps replaces it, and saying when the old one may go.
+import { healthyTargets, hostOf, outranks, type Balancer } from '../balancer.js'
+import type { Observed } from '../observed.js'
+import type { State } from '../state.js'
+import type { Step } from '../steps.js'
+import { pointAlias, type Course } from './course.js'
+
+/** An alias has its balancer's TTL. */
+const ALIAS_TTL = 60_000
+
+/** Allowed for a change whose id was lost. Route 53 generally needs less than a minute. */
+const UNTRACKED_CHANGE = 300_000
+
+/** Each retreat doubles the settling time, up to this many times. */
+const MOST_DOUBLINGS = 10
+
+export function follow(
+  seen: Observed,
+  courses: readonly Course[],
+): { state: State; steps: Step[] } {
+  const tracked = track(seen, courses)
+  const movers = courses.filter(({ need }) => need === 'follow')
+  const newer = movers[0]?.balancer
+
+  if (!newer || !movers.every(isFitToMove)) {
+    // A pass that skipped the pre-flight has learnt nothing about the candidate.
+    const unjudged = movers.some(({ evidence }) => !evidence)
+    const state = { ...tracked, candidate: unjudged ? tracked.candidate : undefined }
+    return { state, steps: pruneWait(state, seen.now) }
+  }
+
+  const candidate =
+    tracked.candidate?.id === newer.id ? tracked.candidate : { id: newer.id, since: seen.now }
+  const doublings = Math.min(tracked.retreats ?? 0, MOST_DOUBLINGS)
+  const until = candidate.since + seen.settings.timing.settle * 2 ** doublings
+  const wait: Step[] = seen.now < until ? [{ do: 'wait', for: 'settling', until }] : []
+  return { state: { ...tracked, candidate }, steps: [...wait, ...movers.flatMap(pointAlias)] }
+}
+
+function isFitToMove({ clear, balancer, record }: Course): boolean {
+  const current = record?.balancer
+  return clear && !!balancer && !!current && healthyTargets(balancer) >= healthyTargets(current)
+}
+
+/** Derived from the records, not from our own writes, so that it survives a crash between them. */
+function track(seen: Observed, courses: readonly Course[]): State {
+  const { state, aws, now } = seen
+  const balancers = aws?.balancers ?? []
+  const listed = (id?: string) => balancers.find((balancer) => balancer.id === id)
+  let { target, left, retreats } = state
+  if (left && left.inSyncAt === undefined && aws?.moveInSync) left = { id: left.id, inSyncAt: now }
+
+  const aliased = courses.filter(({ held, record }) => held && record?.kind === 'alias')
+  const [current, ...others] = new Set(aliased.map(({ record }) => record?.balancer))
+  if (current && others.length === 0) {
+    const former = listed(target?.id)
+    if (former && former !== current) {
+      left = leaving(former, current, seen)
+      if (outranks(former, current)) retreats = (retreats ?? 0) + 1
+    }
+    const names = new Set([...(target?.names ?? []), ...aliased.map(({ name }) => name)])
+    target = { id: current.id, names: [...names] }
+  }
+  return {
+    ...state,
+    target,
+    left: listed(left?.id) && left,
+    retreats: balancers.length > 1 ? retreats : undefined,
+  }
+}
+
+function leaving({ id }: Balancer, current: Balancer, { memory, now }: Observed): State['left'] {
+  return memory.lastChange?.host === hostOf(current.dnsName)
+    ? { id, changeId: memory.lastChange.id }
+    : { id, inSyncAt: now + UNTRACKED_CHANGE }
+}
+
+/** From when no resolver still hands out the former balancer's addresses. */
+export function safeToPruneFrom({ left }: State): number | undefined {
+  return left?.inSyncAt === undefined ? undefined : left.inSyncAt + ALIAS_TTL
+}
+
+function pruneWait(state: State, now: number): Step[] {
+  if (!state.left) return []
+  const until = safeToPruneFrom(state)
+  if (until === undefined) return [{ do: 'wait', for: 'in-sync' }]
+  return now < until ? [{ do: 'wait', for: 'ttl', until }] : []
+}

@@ -1,0 +1,77 @@
+// Returning the names to dns-controller. It needs no AWS.
+import { CYCLE_ANNOTATION } from '../../kube/names.js'
+import {
+  claimedNames,
+  REMOVED_KEY,
+  removedClaims,
+  restoreClaims,
+  type AnnotationEdits,
+} from '../../platforms/claims/annotations.js'
+import { isOverdue, livePods, type ClusterView, type Observed } from '../observed.js'
+import type { ApiServerPod } from '../ports.js'
+import { EMPTY_STATE, sameState } from '../state.js'
+import { objectOf, type Step, type Write } from '../steps.js'
+import { bracket, save, saveIfPossible } from './bracket.js'
+
+export function hasTraces(seen: Observed, cluster: ClusterView): boolean {
+  return needsCycle(seen, cluster) || !sameState(seen.state, EMPTY_STATE)
+}
+
+function needsCycle({ state }: Observed, { pause, gate, pods }: ClusterView): boolean {
+  return (
+    pause !== undefined ||
+    state.owed.length > 0 ||
+    (gate?.names.length ?? 0) > 0 ||
+    pods.some((pod) => REMOVED_KEY in pod.annotations)
+  )
+}
+
+export function giveBack(seen: Observed, cluster: ClusterView): Step[] {
+  if (!cluster.dnsController || !needsCycle(seen, cluster)) {
+    return [...closeGate(cluster), ...restorePods(cluster), ...save(EMPTY_STATE, seen)]
+  }
+  const { cycle, open, resume } = bracket('return', seen, cluster, cluster.dnsController)
+  const fails = (step: Write) => seen.memory.unwritable.includes(objectOf(step))
+  const pods = restorePods(cluster, cycle).sort((a, b) => Number(fails(a)) - Number(fails(b)))
+  // Past the deadline, a write that keeps failing no longer keeps dns-controller stopped.
+  const late = cluster.pause?.cycle === cycle && isOverdue(seen)
+  const writes = [...closeGate(cluster, cycle), ...pods].filter((step) => !(late && fails(step)))
+  // With only dead masters' claims, it would publish them and then delete the name.
+  const wait: Step[] = livePods(cluster).length > 0 ? [] : [{ do: 'wait', for: 'live-claim' }]
+  return [...open, ...writes, ...wait, ...saveIfPossible(EMPTY_STATE, seen), resume]
+}
+
+/**
+ * A cycle marks the gate and every pod, even those with nothing to undo. That changes their
+ * resourceVersions, so no write that an earlier leader still has in flight can land afterwards.
+ */
+function lacksMark({ annotations }: Pick<ApiServerPod, 'annotations'>, cycle?: string): boolean {
+  return cycle !== undefined && annotations[CYCLE_ANNOTATION] !== cycle
+}
+
+function closeGate({ gate }: ClusterView, cycle?: string): Write[] {
+  if (!gate || (gate.names.length === 0 && !lacksMark(gate, cycle))) return []
+  return [{ do: 'set-gate', names: [], cycle, ifVersion: gate.version }]
+}
+
+function restorePods(cluster: ClusterView, cycle?: string): Write[] {
+  // A live master that never claimed a name shows that kOps now keeps the alias itself. Restored
+  // claims would make dns-controller overwrite it, and delete it at the end of the roll.
+  const live = livePods(cluster).map(({ annotations }) => annotations)
+  const claimedByAll = (name: string) =>
+    live.every((pod) => [...claimedNames(pod), ...removedNames(pod)].includes(name))
+
+  return cluster.pods.flatMap((pod): Write[] => {
+    if (!(REMOVED_KEY in pod.annotations) && !lacksMark(pod, cycle)) return []
+    const edits: AnnotationEdits = {
+      ...restoreClaims(pod.annotations, removedNames(pod.annotations).filter(claimedByAll)),
+      [REMOVED_KEY]: null,
+      ...(cycle !== undefined && { [CYCLE_ANNOTATION]: cycle }),
+    }
+    return [{ do: 'restore-claims', pod: pod.name, edits, ifVersion: pod.version }]
+  })
+}
+
+function removedNames(annotations: ApiServerPod['annotations']): string[] {
+  return Object.values(removedClaims(annotations)).flat()
+}

@@ -1,0 +1,73 @@
+// Runs the dns/* rules on one look at the world.
+import { judge } from '../engine/judge.js'
+import type { Finding, Rule, Subject } from '../engine/types.js'
+import type { Goal } from './decide.js'
+import { aimOf } from './decide/aim.js'
+import { namesOf, type Observed } from './observed.js'
+import type { Report } from './report.js'
+import { preflightRules, statusRules } from './rules/index.js'
+import type { ClusterSubject, NameSubject, Requirement } from './rules/rule.js'
+
+export function preflightFindings(seen: Observed): Finding[] {
+  return run(preflightRules, seen, {})
+}
+
+export function statusFindings(
+  seen: Observed,
+  context: { goal: Goal; blockers: readonly Finding[]; podless: ClusterSubject['podless'] },
+): Finding[] {
+  const { goal, ...known } = context
+  return run(statusRules, seen, { ...known, following: goal === 'hold' })
+}
+
+export function isBlocker({ status, severity }: Finding): boolean {
+  return status === 'new' && severity === 'error'
+}
+
+type Context = Partial<
+  Pick<NameSubject, 'blockers' | 'following'> & Pick<ClusterSubject, 'podless'>
+>
+
+function run(rules: readonly Rule[], seen: Observed, context: Context): Finding[] {
+  const { blockers = [], following = false, podless = new Map<string, number>() } = context
+  const identity = (id: string, dnsNames: string[]): Omit<Subject, 'kind'> => ({
+    id,
+    at: { origin: id, path: [] },
+    dnsNames,
+  })
+  const names = (seen.aws?.names ?? []).map((view): NameSubject => ({
+    kind: 'dns-name',
+    ...identity(view.name, [view.name]),
+    ...view,
+    ...aimOf(view, seen),
+    seen,
+    following,
+    blockers: blockers.filter(({ dnsNames }) => dnsNames?.includes(view.name)),
+  }))
+  const cluster: ClusterSubject = {
+    kind: 'dns-cluster',
+    ...identity(seen.settings.cluster, namesOf(seen)),
+    seen,
+    chosen: [...new Set(names.flatMap(({ balancer }) => balancer ?? []))],
+    podless,
+  }
+  const { findings, failures } = judge(rules, { subjects: [cluster, ...names] })
+  const [failure] = failures
+  // A rule that threw has not passed.
+  if (failure) throw new Error(`The rule ${failure.rule} failed.`, { cause: failure.error })
+  return findings.length > 0 ? seen.settings.waive(findings) : findings
+}
+
+export function skippedRules({ cluster }: Observed, canProbe: boolean): Report['skipped'] {
+  const noCluster = cluster ? undefined : 'Kubernetes is not consulted'
+  const lacking: Record<Requirement, string | undefined> = {
+    kubernetes: noCluster,
+    'dns-controller':
+      noCluster ?? (cluster?.dnsController ? undefined : 'there is no dns-controller'),
+    probe: canProbe ? undefined : "probing is off, or the cluster's CA is not at hand",
+  }
+  return [...preflightRules, ...statusRules].flatMap(({ id, requires }) => {
+    const because = requires && lacking[requires]
+    return because ? [{ rule: id, because }] : []
+  })
+}

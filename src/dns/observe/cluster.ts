@@ -1,0 +1,44 @@
+import { ON_GATE } from '../../kube/names.js'
+import { normalizeName } from '../../net/dns-name.js'
+import { claimedNames, type Annotations } from '../../platforms/claims/annotations.js'
+import type { ClusterView } from '../observed.js'
+import { pauseOf } from '../pause.js'
+import type { Cluster, Deployment, Gate, StoredState } from '../ports.js'
+
+/**
+ * The order is part of the cycle. A write is conditional on one object's version, so that version
+ * must be read before the facts that justify the write: whoever changes those facts later also
+ * changes the object, and the write fails.
+ */
+export async function observeCluster(
+  cluster: Cluster,
+  name: string,
+): Promise<{ view: ClusterView; stored?: StoredState }> {
+  const dnsController = await cluster.dnsController()
+  const pause = dnsController && pauseOf(dnsController)
+  const stopped = dnsController && pause ? await hasStopped(cluster, dnsController) : false
+  const stored = await cluster.state()
+  const gate = await cluster.gate()
+  const [pods, masters, kopsController] = await Promise.all([
+    cluster.apiServerPods(),
+    cluster.apiServerNodes(),
+    cluster.kopsControllerAnnotations(),
+  ])
+  const otherCluster = ownNames(gate, kopsController).find((own) => own !== name)
+  return { view: { gate, dnsController, pause, stopped, pods, masters, otherCluster }, stored }
+}
+
+/** Until the Deployment controller has seen the pause, its ReplicaSet may still start a pod. */
+async function hasStopped(cluster: Cluster, deployment: Deployment): Promise<boolean> {
+  const { replicas, generation, observedGeneration = generation } = deployment
+  if (replicas > 0 || observedGeneration < generation) return false
+  return (await cluster.dnsControllerPods()) === 0
+}
+
+function ownNames(gate: Gate | undefined, kopsController: Annotations = {}): string[] {
+  const byKops = claimedNames(kopsController).flatMap(
+    (name) => /^kops-controller\.internal\.(.+)$/.exec(name)?.[1] ?? [],
+  )
+  const byChart = normalizeName(gate?.annotations[ON_GATE.cluster] ?? '')
+  return byChart === '' || byChart === 'none' ? byKops : [...byKops, byChart]
+}

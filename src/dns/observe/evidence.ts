@@ -1,0 +1,79 @@
+// The slow questions, which are asked only before a write.
+import { apiListener, healthyTargets, type Balancer } from '../balancer.js'
+import type { Evidence, Ownership } from '../observed.js'
+import {
+  Denied,
+  Refused,
+  type Balancers,
+  type Cluster,
+  type Prober,
+  type Route53,
+} from '../ports.js'
+import type { NameRecord } from '../record.js'
+
+const OWNER_PREFIXES = ['a-', 'aaaa-', 'cname-']
+
+export async function findOwnership(
+  route53: Route53,
+  zoneId: string,
+  name: string,
+  record: NameRecord,
+): Promise<Ownership> {
+  const isOwner = (text: string) => text.includes('heritage=external-dns')
+  const ownerRecords = record.texts.some(isOwner) ? [name] : []
+  for (const prefix of OWNER_PREFIXES) {
+    const sets = await route53.records(zoneId, prefix + name)
+    if (sets.some(({ type, values }) => type === 'TXT' && values.some(isOwner))) {
+      ownerRecords.push(prefix + name)
+    }
+  }
+  try {
+    return { ownerRecords, lockedTypes: await route53.lockedTypes(zoneId, name) }
+  } catch (error) {
+    // kOps's node role may not ask. A lock then shows itself by refusing the change.
+    if (error instanceof Denied || error instanceof Refused)
+      return { ownerRecords, lockedTypes: [] }
+    throw error
+  }
+}
+
+export async function findGuard(cluster: Cluster): Promise<Evidence['guard']> {
+  const [webhookNodes, pingFailure] = await Promise.all([
+    cluster.webhookNodes(),
+    cluster.pingFailure(),
+  ])
+  return { webhookNodes, pingFailure }
+}
+
+export async function findIngress(
+  balancers: Balancers,
+  { securityGroupIds }: Balancer,
+): Promise<Evidence['ingress']> {
+  if (securityGroupIds.length === 0) return undefined
+  try {
+    return { rules: await balancers.ingress(securityGroupIds) }
+  } catch (error) {
+    if (error instanceof Denied) return { denied: error.message }
+    throw error
+  }
+}
+
+/** From a master, one try in N is routed back to that master, and may hang there. */
+const HANDSHAKES = 5
+
+export async function tryHandshakes(
+  prober: Prober,
+  balancer: Balancer,
+  serverName: string,
+): Promise<Evidence['handshakeFailures']> {
+  const port = apiListener(balancer)?.port
+  // dns/balancer-unhealthy already says why no handshake could succeed.
+  if (port === undefined || healthyTargets(balancer) === 0) return undefined
+  const failures: string[] = []
+  while (failures.length < HANDSHAKES) {
+    const failure = await prober.handshakeFailure({ host: balancer.dnsName, port, serverName })
+    if (failure === undefined) return undefined
+    failures.push(failure)
+  }
+  return failures
+}

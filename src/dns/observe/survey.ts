@@ -1,0 +1,159 @@
+import { hostOf, type Balancer } from '../balancer.js'
+import { aimOf, isVoluntary } from '../decide/aim.js'
+import {
+  isHeld,
+  namesOf,
+  podsClaiming,
+  type AwsView,
+  type Evidence,
+  type NameView,
+  type Observed,
+  type Ownership,
+  type ZoneChoice,
+} from '../observed.js'
+import type { Claimant, ListedRecord, Ports } from '../ports.js'
+import { isBalancerHost, recordOf } from '../record.js'
+import type { Settings } from '../settings.js'
+import { BalancerFinder, type BalancerListing } from './balancers.js'
+import { Cache } from './cache.js'
+import { findGuard, findIngress, findOwnership, tryHandshakes } from './evidence.js'
+import { findZone } from './zones.js'
+
+/**
+ * `records`: the zones, balancers and records alone. `urgent`: also the pre-flight of what is to be
+ * done next, which is a repair if there is one. `everything`: the pre-flight of all that is to be done.
+ */
+export type Depth = 'records' | 'urgent' | 'everything'
+
+/** The looks of one cycle follow each other within moments, and share their slow answers. */
+const MOMENTS = 5_000
+
+/** Looks at all that lies beyond the cycle's own objects. Records are always read afresh. */
+export class Survey {
+  readonly #finder: BalancerFinder
+  readonly #zones: Cache<ZoneChoice>
+  readonly #balancers: Cache<BalancerListing>
+  readonly #ownership: Cache<Ownership>
+  readonly #evidence: Cache<Evidence>
+  readonly #claimants: Cache<Claimant[]>
+
+  constructor(
+    readonly settings: Settings,
+    readonly ports: Ports,
+  ) {
+    this.#finder = new BalancerFinder(settings, ports)
+    this.#zones = new Cache(ports.clock, Infinity)
+    this.#balancers = new Cache(ports.clock, MOMENTS)
+    this.#ownership = new Cache(ports.clock, MOMENTS)
+    this.#evidence = new Cache(ports.clock, MOMENTS)
+    // This one lists every pod of the cluster, which a blocked take-over must not do at each sync.
+    this.#claimants = new Cache(ports.clock, 4 * settings.timing.interval)
+  }
+
+  /** The next look asks again for all that changes often. */
+  refresh(): void {
+    for (const cache of [this.#balancers, this.#ownership, this.#evidence]) cache.clear()
+  }
+
+  /** The next look finds the zones and the balancers anew. */
+  rediscover(): void {
+    this.#zones.clear()
+    this.#finder.forgetTags()
+  }
+
+  async look(base: Observed, depth: Depth): Promise<AwsView> {
+    const aws = await this.#readRecords(base)
+    if (depth === 'records') return aws
+    const seen = { ...base, aws }
+    const voluntaryToo = depth === 'everything' || !isUrgent(seen, aws)
+    const names: NameView[] = []
+    for (const view of aws.names) names.push(await this.#vet(view, seen, voluntaryToo))
+    return { ...aws, names }
+  }
+
+  async #readRecords(seen: Observed): Promise<AwsView> {
+    const { route53, resolver } = this.ports
+    const { target, left } = seen.state
+    const list = () => this.#balancers.get('', () => this.#finder.find(target?.id))
+    let listing = await list()
+
+    const where = { zoneId: this.settings.zoneId, vpcId: listing.own[0]?.vpcId }
+    const read: { name: string; zoneChoice: ZoneChoice; sets?: ListedRecord[] }[] = []
+    for (const name of namesOf(seen)) {
+      const zoneChoice = await this.#zones.get(name, () => findZone(route53, name, where))
+      const { zone } = zoneChoice
+      read.push({ name, zoneChoice, sets: zone && (await route53.records(zone.id, name)) })
+    }
+
+    const hosts = read.flatMap(({ sets = [] }) => sets.flatMap((set) => set.alias?.dnsName ?? []))
+    const unlisted = () =>
+      [...new Set(hosts.map(hostOf))].filter(
+        (host) => isBalancerHost(host) && !listing.hosts.has(host),
+      )
+    if (unlisted().length > 0) {
+      // The balancer may be newer than the listing, which is older than the record.
+      this.#balancers.clear()
+      listing = await list()
+    }
+    const gone: string[] = []
+    for (const host of unlisted()) if (!(await resolver.resolves(host))) gone.push(host)
+
+    return {
+      balancers: listing.own,
+      names: read.map(({ sets, ...view }) => ({
+        ...view,
+        record: sets && recordOf(sets, listing.own, gone),
+      })),
+      moveInSync: left?.changeId !== undefined && (await route53.isInSync(left.changeId)),
+    }
+  }
+
+  async #vet(view: NameView, seen: Observed, voluntaryToo: boolean): Promise<NameView> {
+    const { name, record, zoneChoice } = view
+    const { need, balancer } = aimOf(view, seen)
+    if (need === 'nothing') return view
+    const { zone } = zoneChoice
+    // Of a foreign record it is already known that it has another owner.
+    const ownership =
+      zone && record && record.kind !== 'foreign'
+        ? await this.#ownership.get(name, () =>
+            findOwnership(this.ports.route53, zone.id, name, record),
+          )
+        : undefined
+    if (!isVoluntary(need) || !voluntaryToo) return { ...view, ownership }
+    const evidence = await this.#evidence.get(`${name} ${balancer?.id ?? ''}`, () =>
+      this.#gather(name, balancer, seen),
+    )
+    return { ...view, ownership, evidence }
+  }
+
+  async #gather(name: string, balancer: Balancer | undefined, seen: Observed): Promise<Evidence> {
+    const { cluster, balancers, prober } = this.ports
+    const contested = seen.cluster?.dnsController && cluster
+    const claimed = podsClaiming(name, seen.cluster).length > 0
+    const [claimants, guard, nodes, ingress, ciliumEtcdConfig, handshakeFailures] =
+      await Promise.all([
+        contested && this.#claimants.get('', () => contested.otherClaimants()),
+        contested && claimed ? findGuard(contested) : undefined,
+        balancer?.securityGroupIds.length ? cluster?.allNodes() : undefined,
+        cluster && balancer && findIngress(balancers, balancer),
+        cluster?.ciliumEtcdConfig(),
+        prober && balancer && tryHandshakes(prober, balancer, name),
+      ])
+    return { claimants, guard, nodes, ingress, ciliumEtcdConfig, handshakeFailures }
+  }
+}
+
+/** A repair comes before any pre-flight, whose calls may hang for the very reason that it is due. */
+function isUrgent(seen: Observed, { names }: AwsView): boolean {
+  const { cluster, state, memory } = seen
+  if (cluster?.pause) return true
+  return names.some((view) => {
+    if (!isHeld(view, seen)) return false
+    const { name, record } = view
+    const { need } = aimOf(view, seen)
+    if (need === 'redirect' || (need === 'repair' && record?.kind !== 'foreign')) return true
+    const claimed = podsClaiming(name, cluster).length > 0 || memory.claimsSeen.includes(name)
+    return cluster?.dnsController !== undefined && (claimed || state.owed.includes(name))
+  })
+}

@@ -1,0 +1,43 @@
+import { isWithin } from '../../net/dns-name.js'
+import type { ZoneChoice } from '../observed.js'
+import { unlessDenied, type Route53, type Zone } from '../ports.js'
+
+/** The zone that answers for a name in the balancer's VPC. */
+export async function findZone(
+  route53: Route53,
+  name: string,
+  { zoneId, vpcId }: { zoneId?: string; vpcId?: string },
+): Promise<ZoneChoice> {
+  const enclosing = (zones: Zone[]) => zones.filter((zone) => isWithin(name, zone.name))
+
+  if (zoneId === undefined) {
+    const zones = enclosing(await route53.zones())
+    const seen = zones.length > 1 ? await seenFrom(route53, vpcId, zones) : zones
+    const depth = Math.max(...seen.map((zone) => zone.name.length))
+    const [zone, ...twins] = seen.filter((zone) => zone.name.length === depth)
+    if (!zone) return { fault: 'none' }
+    return twins.length > 0 ? { fault: 'several', zones: [zone, ...twins] } : { zone }
+  }
+
+  const zone = await route53.zone(zoneId)
+  if (!zone) return { fault: 'no-such-id' }
+  if (!isWithin(name, zone.name)) return { fault: 'outside', zones: [zone] }
+  // Naming the zone is the way to run without the right to list them all.
+  const others = enclosing((await unlessDenied(route53.zones())) ?? [])
+  const deeper = others.filter((other) => other.name.length > zone.name.length)
+  const shadows = await seenFrom(route53, vpcId, deeper)
+  return shadows.length > 0 ? { fault: 'shadowed', zones: shadows } : { zone }
+}
+
+/** Leaves out the private zones that surely serve other VPCs only. */
+async function seenFrom(route53: Route53, vpcId: string | undefined, zones: readonly Zone[]) {
+  const seen: Zone[] = []
+  for (const zone of zones) {
+    if (zone.private && vpcId !== undefined) {
+      const detail = await unlessDenied(route53.zone(zone.id))
+      if (detail && !detail.vpcIds.includes(vpcId)) continue
+    }
+    seen.push(zone)
+  }
+  return seen
+}

@@ -1,0 +1,124 @@
+// One look at the world: all that the rules and `decide` may know.
+import { ON_GATE } from '../kube/names.js'
+import { claimedNames } from '../platforms/claims/annotations.js'
+import type { Balancer } from './balancer.js'
+import type { Pause } from './pause.js'
+import type { ApiServerPod, Claimant, Deployment, Gate, IngressRule, Node, Zone } from './ports.js'
+import type { NameRecord } from './record.js'
+import type { Report } from './report.js'
+import type { Settings } from './settings.js'
+import type { State } from './state.js'
+import type { Written } from './steps.js'
+
+export interface ClusterView {
+  gate?: Gate
+  dnsController?: Deployment
+  pause?: Pause
+  /** In a pause: dns-controller has no pod, and is not about to get one. */
+  stopped: boolean
+  pods: readonly ApiServerPod[]
+  masters: readonly Node[]
+  /** The name by which the cluster goes, if that is not the one we were given. */
+  otherCluster?: string
+}
+
+export type ZoneChoice =
+  | { zone: Zone }
+  | { zone?: undefined; fault: 'none' | 'no-such-id' }
+  | { zone?: undefined; fault: 'several' | 'outside' | 'shadowed'; zones: readonly Zone[] }
+
+/** Who else has a say in the record. Looked up only before it is written. */
+export interface Ownership {
+  /** The names of external-dns's owner records. */
+  ownerRecords: readonly string[]
+  lockedTypes: readonly string[]
+}
+
+/** What only the full pre-flight looks up. A field is absent if there was no way to ask. */
+export interface Evidence {
+  claimants?: readonly Claimant[]
+  guard?: { webhookNodes: readonly string[]; pingFailure?: string }
+  nodes?: readonly Node[]
+  ingress?: { rules: readonly IngressRule[] } | { denied: string }
+  ciliumEtcdConfig?: string
+  /** One for each try, if none succeeded. */
+  handshakeFailures?: readonly string[]
+}
+
+export interface NameView {
+  name: string
+  zoneChoice: ZoneChoice
+  /** Absent if the zone is unclear. */
+  record?: NameRecord
+  ownership?: Ownership
+  evidence?: Evidence
+}
+
+export interface AwsView {
+  /** The newest first. */
+  balancers: readonly Balancer[]
+  names: readonly NameView[]
+  /** The change in `state.left` has spread. */
+  moveInSync: boolean
+}
+
+/** What this process has learnt that no object records. */
+export interface Memory {
+  /** Names that were claimed since dns-controller last started, even if no longer. */
+  claimsSeen: readonly string[]
+  /** Objects whose writes keep failing. */
+  unwritable: readonly Written[]
+  /** After an abandoned take-over, no other starts before this time. */
+  restUntil?: number
+  /** The last alias that it wrote, if Route 53's answer arrived. */
+  lastChange?: { id: string; host: string }
+}
+
+export interface Observed {
+  settings: Settings
+  now: number
+  memory: Memory
+  state: State
+  stateVersion?: string
+  /** Absent with `--no-kubernetes`. */
+  cluster?: ClusterView
+  /** Absent if AWS cannot be reached, or is not needed. */
+  aws?: AwsView
+}
+
+export function modeOf({ cluster }: Observed): Report['mode'] {
+  if (!cluster) return 'enforce'
+  if (!cluster.gate) return 'absent'
+  const { annotations } = cluster.gate
+  if (annotations[ON_GATE.released] !== undefined) return 'released'
+  return annotations[ON_GATE.mode] === 'enforce' ? 'enforce' : 'audit'
+}
+
+/** A name stays ours until it is given back, so that a forgotten flag cannot abandon it. */
+export function namesOf({ settings, cluster }: Observed): string[] {
+  return [...new Set([...settings.names, ...(cluster?.gate?.names ?? [])])]
+}
+
+export function isHeld({ name, record }: NameView, { cluster, state }: Observed): boolean {
+  if (cluster?.gate?.names.includes(name)) return true
+  if (cluster?.dnsController) return false
+  // With no dns-controller there is no gate to open, and the alias is all there is to hold.
+  const aliased = record?.kind === 'alias' || record?.kind === 'dangling'
+  return aliased || (state.target?.names.includes(name) ?? false)
+}
+
+export function podsClaiming(name: string, cluster: ClusterView | undefined): ApiServerPod[] {
+  return cluster?.pods.filter((pod) => claimedNames(pod.annotations).includes(name)) ?? []
+}
+
+/** A dead master's pod can linger for minutes. */
+export function livePods({ pods, masters }: ClusterView): ApiServerPod[] {
+  return pods.filter(
+    (pod) => !pod.terminating && masters.some(({ name, ready }) => ready && name === pod.node),
+  )
+}
+
+export function isOverdue({ cluster, now, settings }: Observed): boolean {
+  const since = cluster?.pause?.since
+  return since !== undefined && now >= since + settings.timing.pauseDeadline
+}

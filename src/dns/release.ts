@@ -1,0 +1,67 @@
+// `dns release`: gives the names back, and keeps them given back. It needs no AWS and no Lease.
+import { JobError } from '../engine/job-error.js'
+import type { Finding } from '../engine/types.js'
+import { ON_GATE } from '../kube/names.js'
+import { Announcer } from './announcer.js'
+import { preflightFindings } from './findings.js'
+import { Conflict, type Cluster } from './ports.js'
+import type { Observer } from './report.js'
+import { controllerStopped } from './rules/controller-stopped.js'
+import { Session, type ClusterPorts } from './session.js'
+import type { Settings } from './settings.js'
+import { passOnce } from './sync.js'
+
+/** Returns what kept it from finishing. */
+export async function release(
+  settings: Settings,
+  { cluster, clock }: ClusterPorts,
+  observer: Observer = {},
+): Promise<Finding[]> {
+  const session = new Session(settings, { cluster, clock })
+  const wrongCluster = preflightFindings(await session.observe())
+  if (wrongCluster.length > 0) return wrongCluster
+
+  const now = new Date(clock.now()).toISOString()
+  await setMark(cluster, now)
+  // A leader notes a debt before it pauses. If it has not yet, this write makes its note fail; if
+  // it has, the pass below runs a cycle, which makes its pause fail. So none can land after us.
+  await despiteConflicts(async () => {
+    const state = await cluster.state()
+    if (state) await cluster.patchState({ 'last-release': now }, { ifVersion: state.version })
+  })
+
+  const report = await passOnce(session, new Announcer(observer, cluster))
+  if (report.mode === 'enforce') {
+    throw new JobError('Someone undid the release while it ran. Agree with them, and run it again.')
+  }
+  const stillPaused = report.dnsController?.paused ?? false
+  return report.findings.filter(({ rule }) => stillPaused && rule === controllerStopped.id)
+}
+
+/** Removes the mark. In `enforce`, the sidecar then takes the names again, after a pre-flight. */
+export async function undoRelease(settings: Settings, ports: ClusterPorts): Promise<Finding[]> {
+  const wrongCluster = preflightFindings(await new Session(settings, ports).observe())
+  if (wrongCluster.length === 0) await setMark(ports.cluster, null)
+  return wrongCluster
+}
+
+function setMark(cluster: Cluster, mark: string | null): Promise<void> {
+  return despiteConflicts(async () => {
+    const gate = await cluster.gate()
+    if (!gate || ON_GATE.released in gate.annotations === (mark !== null)) return
+    const annotations = { [ON_GATE.released]: mark }
+    await cluster.patchGate({ annotations }, { ifVersion: gate.version })
+  })
+}
+
+const TRIES = 10
+
+async function despiteConflicts(readAndWrite: () => Promise<void>): Promise<void> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await readAndWrite()
+    } catch (error) {
+      if (!(error instanceof Conflict) || tries === TRIES) throw error
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { apiTargets, healthyTargets, isNode, type Balancer } from '../balancer.js'
+import type { ApiServerPod, Node } from '../ports.js'
+import { fault, type DnsRule, type NameSubject } from './rule.js'
+
+export const clusterUnsettled: DnsRule<NameSubject> = {
+  id: 'dns/cluster-unsettled',
+  judges: 'dns-name',
+  requires: 'kubernetes',
+  summary: 'A master is being replaced, or is not healthy in the balancer.',
+  outage:
+    'An upgrade restarts dns-controller and replaces masters. If both happen in the middle of a cycle, the name can be deleted.',
+  remedy: 'Wait until the rolling update has finished and `kops validate cluster` passes.',
+  sources: ['https://github.com/kubernetes/kops/issues/10329'],
+
+  *check(subject) {
+    const { balancer, evidence, seen } = subject
+    if (!evidence || !seen.cluster) return
+    const { masters, pods } = seen.cluster
+    for (const master of masters) {
+      const trouble = troubleWith(master, pods, balancer)
+      if (trouble)
+        yield fault(subject, `The master ${master.name} ${trouble}.`, { key: master.name })
+    }
+    for (const { name, node } of pods) {
+      if (masters.some((master) => master.name === node)) continue
+      yield fault(
+        subject,
+        `The API-server pod ${name} belongs to no master that is still in the cluster.`,
+        { key: name },
+      )
+    }
+  },
+}
+
+function troubleWith(
+  master: Node,
+  pods: readonly ApiServerPod[],
+  balancer?: Balancer,
+): string | undefined {
+  if (!master.ready) return 'is not Ready'
+  if (master.leaving) return 'is cordoned or being deleted'
+  if (!pods.some((pod) => pod.node === master.name && !pod.terminating))
+    return 'has no API-server pod'
+  // A balancer with no healthy target at all is dns/balancer-unhealthy's to judge.
+  if (!balancer || healthyTargets(balancer) === 0) return undefined
+  const healthy = apiTargets(balancer).some((target) => target.healthy && isNode(target, master))
+  return healthy ? undefined : `is not healthy in the load balancer ${balancer.name}`
+}

@@ -1,0 +1,42 @@
+import { isOverdue, livePods } from '../observed.js'
+import { fault, type ClusterSubject, type DnsRule } from './rule.js'
+
+export const controllerStopped: DnsRule<ClusterSubject> = {
+  id: 'dns/controller-stopped',
+  judges: 'dns-cluster',
+  requires: 'dns-controller',
+  summary: 'dns-controller is at 0 replicas outside a cycle, or a pause is past its deadline.',
+  outage:
+    'Nothing keeps kops-controller.internal current, so after the masters are replaced no new node can join.',
+  remedy:
+    'See whether a fairlead pod is running and leads. `fairlead dns release` finishes the cycle from anywhere.',
+  sources: ['https://github.com/kubernetes/kops/issues/10329'],
+
+  *check(subject) {
+    const { seen } = subject
+    const { cluster } = seen
+    if (cluster?.dnsController?.replicas !== 0) return
+    const { pause } = cluster
+    if (!pause) {
+      yield fault(subject, 'dns-controller is scaled to 0, and not by fairlead.', {
+        remedy:
+          'Ask whoever stopped it why: if it is to protect an alias made by hand, starting it overwrites that. Otherwise run: kubectl -n kube-system scale deployment dns-controller --replicas=1',
+      })
+    } else if (pause.direction === 'return' && livePods(cluster).length === 0) {
+      yield fault(
+        subject,
+        'dns-controller stays paused, because no Ready master has an API-server pod, and it would publish dead addresses or none.',
+        {
+          remedy:
+            'Bring a master back. Its kubelet creates the pod within 90 s, and the release then finishes at the next sync or `fairlead dns release`.',
+        },
+      )
+    } else if (isOverdue(seen)) {
+      const seconds = Math.round((seen.now - (pause.since ?? 0)) / 1000)
+      yield fault(
+        subject,
+        `dns-controller has been paused for ${seconds} s, which is past the deadline.`,
+      )
+    }
+  },
+}

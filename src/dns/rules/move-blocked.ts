@@ -1,0 +1,29 @@
+import { healthyTargets } from '../balancer.js'
+import { fault, listOf, type DnsRule, type NameSubject } from './rule.js'
+
+export const moveBlocked: DnsRule<NameSubject> = {
+  id: 'dns/move-blocked',
+  judges: 'dns-name',
+  summary: 'A newer load balancer exists, and the alias cannot follow.',
+  outage: 'Pruning deletes the balancer that the name still leads to, and cuts every node off.',
+  remedy:
+    'Do not run `kops update cluster --prune` yet. Clear what blocks the move, and prune when `fairlead dns plan --detailed-exitcode` exits with 0.',
+  sources: ['https://github.com/kubernetes-sigs/external-dns/issues/2111'],
+
+  *check(subject) {
+    const { name, need, balancer: newer, record, following, blockers, evidence } = subject
+    const current = record?.balancer
+    if (!following || need !== 'follow' || !newer || !current) return
+    const [has, had] = [healthyTargets(newer), healthyTargets(current)]
+    const reasons = [...new Set(blockers.map(({ rule }) => rule))]
+    if (reasons.length === 0 && (!evidence || has >= had)) return
+    const why =
+      reasons.length > 0
+        ? `because of ${listOf(reasons)}`
+        : `which has ${has} healthy targets against ${had}`
+    yield fault(
+      subject,
+      `${name} still leads to ${current.name}, and cannot move to ${newer.name}, ${why}.`,
+    )
+  },
+}

@@ -1,0 +1,29 @@
+import { claimedNames } from '../../platforms/claims/annotations.js'
+import { fault, type DnsRule, type NameSubject } from './rule.js'
+
+const HELD_REMEDY =
+  "Run `fairlead dns release`, remove the name from that object's annotation, and run `fairlead dns release --undo`. Removing the last claim by itself would make dns-controller delete the name."
+
+export const otherClaimant: DnsRule<NameSubject> = {
+  id: 'dns/other-claimant',
+  judges: 'dns-name',
+  requires: 'dns-controller',
+  summary: 'Something other than an API-server pod claims the name.',
+  outage:
+    "dns-controller overwrites the alias with that object's addresses, and deletes the name when the object goes.",
+  remedy: "Remove the name from that object's dns.alpha.kubernetes.io annotation.",
+  sources: ['https://github.com/kubernetes/kops/blob/master/dns-controller/README.md'],
+
+  *check(subject) {
+    for (const { kind, namespace, name, annotations } of subject.evidence?.claimants ?? []) {
+      if (!claimedNames(annotations).includes(subject.name)) continue
+      const key = `${kind} ${namespace}/${name}`
+      const remedy = subject.need === 'follow' ? HELD_REMEDY : undefined
+      yield fault(
+        subject,
+        `The ${key} claims ${subject.name}, so dns-controller would overwrite the alias.`,
+        { key, remedy },
+      )
+    }
+  },
+}

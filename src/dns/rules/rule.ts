@@ -1,0 +1,52 @@
+// What the controller's rules see.
+import type { Finding, Problem, Rule, Subject } from '../../engine/types.js'
+import type { Balancer } from '../balancer.js'
+import type { Aim } from '../decide/aim.js'
+import type { NameView, Observed } from '../observed.js'
+
+/** One name, and the balancer that it belongs on. It has `evidence` only in a full pre-flight. */
+export interface NameSubject extends Subject, NameView, Aim {
+  kind: 'dns-name'
+  seen: Observed
+  /** For the status rules: whether we are to follow the balancer, and what blocks this name. */
+  following: boolean
+  blockers: readonly Finding[]
+}
+
+export interface ClusterSubject extends Subject {
+  kind: 'dns-cluster'
+  seen: Observed
+  /** The balancers that its names belong on. */
+  chosen: readonly Balancer[]
+  /** Since when each Ready master has had no API-server pod. */
+  podless: ReadonlyMap<string, number>
+}
+
+export type Requirement = 'kubernetes' | 'dns-controller' | 'probe'
+
+export interface DnsRule<S extends Subject = Subject> extends Rule<S> {
+  /** It also blocks a repair. */
+  hard?: boolean
+  /** Without this it cannot judge, and reports say that it was skipped. */
+  requires?: Requirement
+}
+
+/** Every finding of the controller is an error, and lies in no file. */
+export function fault(
+  { at }: Subject,
+  message: string,
+  more?: Pick<Problem, 'key' | 'remedy'>,
+): Problem {
+  return { severity: 'error', at, message, ...more }
+}
+
+const MOST_NAMED = 5
+
+/** "a, b and c", cut short for a cluster of thousands. */
+export function listOf(items: readonly string[]): string {
+  const rest = items.length - MOST_NAMED
+  const named = rest > 0 ? [...items.slice(0, MOST_NAMED), `${rest} more`] : items
+  return named.length > 1
+    ? `${named.slice(0, -1).join(', ')} and ${named.at(-1) ?? ''}`
+    : named.join()
+}

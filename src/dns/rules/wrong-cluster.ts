@@ -1,0 +1,48 @@
+import { apiTargets, isNode } from '../balancer.js'
+import type { Target } from '../ports.js'
+import { fault, listOf, type ClusterSubject, type DnsRule } from './rule.js'
+
+export const wrongCluster: DnsRule<ClusterSubject> = {
+  id: 'dns/wrong-cluster',
+  judges: 'dns-cluster',
+  hard: true,
+  unwaivable: true,
+  requires: 'kubernetes',
+  summary:
+    "The kubeconfig's cluster is not --cluster, or the balancer's targets are not its masters.",
+  outage:
+    "One cluster's claims would be removed on the strength of another cluster's alias, and its name would go stale.",
+  remedy: "Choose this cluster's kubeconfig with --context, or correct --cluster.",
+  sources: [
+    'https://github.com/kubernetes/kops/tree/master/upup/models/cloudup/resources/addons/kops-controller.addons.k8s.io',
+  ],
+
+  *check(subject) {
+    const { cluster, settings } = subject.seen
+    if (!cluster) return
+    if (cluster.otherCluster !== undefined) {
+      yield fault(
+        subject,
+        `The kubeconfig leads to the cluster ${cluster.otherCluster}, not to ${settings.cluster}.`,
+      )
+      return
+    }
+    const { masters } = cluster
+    // A master with no instance id might be any of the targets.
+    if (masters.length === 0 || masters.some(({ instanceId }) => instanceId === undefined)) return
+    for (const balancer of subject.chosen) {
+      const targets = apiTargets(balancer)
+      const isMaster = (target: Target) => masters.some((master) => isNode(target, master))
+      if (targets.length === 0 || targets.some(isMaster)) continue
+      yield fault(
+        subject,
+        `The load balancer ${balancer.name} leads to ${listOf(targets.map(({ id }) => id))}, and none of these is a master of the kubeconfig's cluster.`,
+        {
+          key: balancer.name,
+          remedy:
+            'Check --context, --load-balancer and the AWS account. If the only master is being replaced, wait for the new one.',
+        },
+      )
+    }
+  },
+}

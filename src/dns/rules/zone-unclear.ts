@@ -1,0 +1,37 @@
+import type { Zone } from '../ports.js'
+import { fault, listOf, type DnsRule, type NameSubject } from './rule.js'
+
+export const zoneUnclear: DnsRule<NameSubject> = {
+  id: 'dns/zone-unclear',
+  judges: 'dns-name',
+  hard: true,
+  unwaivable: true,
+  summary:
+    'No hosted zone or several match, the name is outside the zone, or a more specific zone shadows it.',
+  outage:
+    'The alias would go into a zone that the nodes never ask, while their own record goes stale.',
+  remedy: "Pass --zone-id with the hosted zone that answers for the name inside the cluster's VPC.",
+  sources: [
+    'https://docs.aws.amazon.com/Route53/latest/DeveloperGuide/hosted-zone-private-considerations.html',
+    'https://github.com/kubernetes-sigs/external-dns/issues/973',
+  ],
+
+  *check(subject) {
+    const { name, zoneChoice: choice, seen } = subject
+    if (choice.zone) return
+    const zones = 'zones' in choice ? listOf(choice.zones.map(describe)) : ''
+    const id = seen.settings.zoneId ?? ''
+    const messages = {
+      none: `No hosted zone of this AWS account holds ${name}.`,
+      'no-such-id': `This AWS account has no hosted zone ${id}.`,
+      several: `Several hosted zones could hold ${name}: ${zones}.`,
+      outside: `${name} lies outside the hosted zone ${zones}.`,
+      shadowed: `${name} is answered by the hosted zone ${zones}, which is more specific than ${id}.`,
+    }
+    yield fault(subject, messages[choice.fault])
+  },
+}
+
+function describe(zone: Zone): string {
+  return `${zone.id} (${zone.name}, ${zone.private ? 'private' : 'public'})`
+}

@@ -1,0 +1,152 @@
+// `dns run`: keeps converging for as long as this replica leads.
+import type { Finding } from '../engine/types.js'
+import { Alarm } from './alarm.js'
+import { Announcer } from './announcer.js'
+import { decide, goalOf } from './decide.js'
+import { Pass } from './pass.js'
+import { Throttled, Unreachable, type Leadership, type Ports } from './ports.js'
+import type { Observer, Report } from './report.js'
+import { balancerUnclear } from './rules/balancer-unclear.js'
+import { zoneUnclear } from './rules/zone-unclear.js'
+import { Session } from './session.js'
+import type { Settings } from './settings.js'
+
+export interface RunOptions {
+  /** Without it, this is the only replica. */
+  leadership?: Leadership
+  observer?: Observer
+  /** Ends the run after the step in hand. Whoever leads next finishes the cycle. */
+  signal: AbortSignal
+}
+
+/** Goes on through every failure, until the signal aborts. */
+export function run(settings: Settings, ports: Ports, options: RunOptions): Promise<void> {
+  return new Replica(settings, ports, options).run()
+}
+
+class Deposed extends Error {}
+
+/** In polls: between two tries for the Lease, and after a first failed pass. */
+const ELECTION = 4
+const FIRST_BACK_OFF = 8
+
+/** In intervals. */
+const LONGEST_BACK_OFF = 4
+
+class Replica {
+  readonly #session: Session
+  readonly #announcer: Announcer
+  readonly #alarm: Alarm
+  #leading = false
+  #failedPasses = 0
+  /** After AWS has failed it, it leaves the Lease to the others until then. */
+  #standBackUntil = 0
+
+  constructor(
+    readonly settings: Settings,
+    readonly ports: Ports,
+    readonly options: RunOptions,
+  ) {
+    this.#session = new Session(settings, ports)
+    this.#announcer = new Announcer(options.observer ?? {}, ports.cluster)
+    this.#alarm = new Alarm(ports.clock)
+  }
+
+  async run(): Promise<void> {
+    const { signal } = this.options
+    signal.addEventListener('abort', () => this.#alarm.ring(), { once: true })
+    const unwatch = this.ports.cluster?.watch((pod) => {
+      if (pod) this.#session.noteClaims(pod)
+      this.#alarm.ring()
+    })
+    while (!signal.aborted) {
+      try {
+        if (await this.#lead()) await this.#sync()
+        else await this.#sleep(ELECTION * this.settings.timing.poll)
+      } catch (error) {
+        if (!(error instanceof Deposed)) await this.#recover(error)
+      }
+    }
+    unwatch?.()
+    await Promise.all([this.#resign(), this.#announcer.flush()])
+  }
+
+  async #lead(): Promise<boolean> {
+    const { leadership } = this.options
+    const standsBack = this.ports.clock.now() < this.#standBackUntil
+    if (!leadership || leadership.isLeader()) return this.#setLeading(true)
+    this.#setLeading(false)
+    if (standsBack && !(await this.#hasWorkWithoutAws())) return false
+    if (await leadership.acquire()) return this.#setLeading(true)
+    // The leader has seen the same claims, and answers for them.
+    this.#session.claimsSeen.clear()
+    return false
+  }
+
+  async #hasWorkWithoutAws(): Promise<boolean> {
+    const seen = await this.#session.observe()
+    return decide(goalOf(seen), seen, []).length > 0
+  }
+
+  async #sync(): Promise<void> {
+    const { leadership, signal } = this.options
+    const report = await new Pass({
+      session: this.#session,
+      announcer: this.#announcer,
+      nap: (milliseconds) => this.#alarm.sleep(milliseconds),
+      sleep: (milliseconds) => this.#sleep(milliseconds),
+      checkLeading() {
+        if (signal.aborted || leadership?.isLeader() === false) throw new Deposed()
+      },
+    }).run()
+    this.#failedPasses = 0
+    if (report.findings.some(isUnclear)) this.#session.survey?.rediscover()
+    await this.#alarm.sleep(this.#timeToNextSync(report))
+  }
+
+  #timeToNextSync({ steps: [next] }: Report): number {
+    const until = next?.do === 'wait' ? next.until : undefined
+    return Math.min(this.settings.timing.interval, (until ?? Infinity) - this.ports.clock.now())
+  }
+
+  async #recover(error: unknown): Promise<void> {
+    const { poll, interval } = this.settings.timing
+    const { failures, survey } = this.#session
+    this.options.observer?.onError?.(error)
+    if (!(error instanceof Unreachable)) survey?.rediscover()
+    const delay = Math.min(
+      FIRST_BACK_OFF * poll * 2 ** this.#failedPasses++,
+      LONGEST_BACK_OFF * interval,
+    )
+    const awsFailed = failures.isLasting('survey') || failures.isLasting('record')
+    failures.clear()
+    // Throttling is the whole account's, so another replica would fare no better.
+    if (awsFailed && !(error instanceof Throttled) && this.options.leadership) {
+      this.#standBackUntil = this.ports.clock.now() + delay
+      await this.#resign()
+    } else {
+      await this.#sleep(Math.min(delay, interval))
+    }
+  }
+
+  async #resign(): Promise<void> {
+    this.#setLeading(false)
+    await this.options.leadership
+      ?.resign()
+      .catch((error: unknown) => this.options.observer?.onError?.(error))
+  }
+
+  #setLeading(leading: boolean): boolean {
+    if (leading !== this.#leading) this.options.observer?.onLeadership?.(leading)
+    this.#leading = leading
+    return leading
+  }
+
+  #sleep(milliseconds: number): Promise<void> {
+    return this.ports.clock.sleep(milliseconds, this.options.signal)
+  }
+}
+
+function isUnclear({ rule }: Finding): boolean {
+  return rule === zoneUnclear.id || rule === balancerUnclear.id
+}

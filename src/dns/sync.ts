@@ -1,0 +1,67 @@
+import { JobError } from '../engine/job-error.js'
+import { GATE } from '../kube/names.js'
+import { Announcer } from './announcer.js'
+import { Pass } from './pass.js'
+import type { Ports } from './ports.js'
+import type { Observer, Report } from './report.js'
+import { Session } from './session.js'
+import type { Settings } from './settings.js'
+
+/** Converges once. It needs no Lease, since every write is conditional. */
+export async function sync(
+  settings: Settings,
+  ports: Ports,
+  observer: Observer = {},
+): Promise<Report> {
+  if (ports.cluster && !(await ports.cluster.gate())) {
+    throw new JobError(
+      `The cluster has no MutatingWebhookConfiguration ${GATE}, so nothing would keep new masters ` +
+        'from overwriting the alias. Install the chart with `cluster` set, or pass --no-kubernetes ' +
+        'if no dns-controller publishes this name.',
+    )
+  }
+  const { clock } = ports
+  const { interval, poll, pauseDeadline } = settings.timing
+  const session = new Session(settings, ports)
+  const announcer = new Announcer(observer, ports.cluster)
+  let patientUntil: number | undefined
+
+  for (;;) {
+    const report = await passOnce(session, announcer)
+    const [next] = report.steps
+    if (next?.do !== 'wait') return report
+    if (next.for === 'retry') {
+      throw new JobError(
+        `The take-over could not be finished within ${pauseDeadline / 1000} s, and was undone. See whether ` +
+          "dns-controller's pod fails to stop, or something keeps scaling it up.",
+      )
+    }
+    if (next.for === 'settling' && next.until !== undefined) {
+      await clock.sleep(Math.min(interval, next.until - clock.now()))
+    } else if (next.for === 'in-sync' && !ports.cluster) {
+      // No later run could tell when the former balancer may go: the change's id dies with us.
+      patientUntil ??= clock.now() + pauseDeadline
+      if (clock.now() >= patientUntil) return report
+      await clock.sleep(4 * poll)
+    } else {
+      return report
+    }
+  }
+}
+
+/** One pass that nothing can interrupt. */
+export async function passOnce(session: Session, announcer: Announcer): Promise<Report> {
+  const { clock } = session.ports
+  try {
+    const sleep = (milliseconds: number) => clock.sleep(milliseconds)
+    return await new Pass({
+      session,
+      announcer,
+      sleep,
+      nap: sleep,
+      checkLeading: () => undefined,
+    }).run()
+  } finally {
+    await announcer.flush()
+  }
+}
