@@ -7,7 +7,7 @@ import { isHostName, normalizeName } from './net/dns-name.js'
 const LEVELS = ['error', 'warning', 'note', 'off'] as const
 
 /** The shape of fairlead.yaml. Its messages follow the key's name, and it yields the JSON Schema. */
-export function configSchema(rules: readonly Rule[]) {
+function configSchema(rules: readonly Rule[]) {
   const ids = rules.filter((rule) => !rule.unwaivable).map(({ id }) => id)
   const notARule = (id: string): string =>
     rules.some((rule) => rule.id === id)
@@ -16,9 +16,11 @@ export function configSchema(rules: readonly Rule[]) {
   const ruleId = z.enum(ids, {
     error: ({ input }) => (typeof input === 'string' ? notARule(input) : 'Name the rule to waive.'),
   })
-  const level = z.enum(LEVELS, {
-    error: ({ input }) => `Choose from ${LEVELS.join(', ')}.${didYouMean(String(input), LEVELS)}`,
-  })
+  const level = z
+    .enum(LEVELS, {
+      error: ({ input }) => `Choose from ${LEVELS.join(', ')}.${didYouMean(String(input), LEVELS)}`,
+    })
+    .meta({ id: 'severity' })
   const dnsName = text('Give a DNS name.').refine(
     (name) => isHostName(normalizeName(name)),
     'Give a DNS name, without a scheme or a port.',
@@ -72,6 +74,13 @@ export function configSchema(rules: readonly Rule[]) {
 }
 
 export type ConfigFile = z.infer<ReturnType<typeof configSchema>>
+
+export function validateConfig(
+  value: unknown,
+  rules: readonly Rule[],
+): z.ZodSafeParseResult<ConfigFile> {
+  return configSchema(rules).safeParse(value)
+}
 
 export function jsonSchema(rules: readonly Rule[]): object {
   const schema = configSchema(rules).meta({ title: 'fairlead.yaml' })

@@ -110,8 +110,8 @@ async function validate(document: Document): Promise<ConfigFile> {
     if (typeof version.value !== 'number') continue
     Object.assign(cluster.value as object, { kopsVersion: version.text() })
   }
-  const { configSchema } = await import('./config-schema.js')
-  const { data, error } = configSchema(rules).safeParse(document.value)
+  const { validateConfig } = await import('./config-schema.js')
+  const { data, error } = validateConfig(document.value, rules)
   if (data) return data
   const faults = error.issues.map((issue) => {
     const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : []

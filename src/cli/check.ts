@@ -5,6 +5,7 @@ import { VERSION } from '../engine/version-pattern.js'
 import { plural } from '../report/summary.js'
 import { gatherFiles, type FileOptions } from './check-files.js'
 import { findingsOf, judgeGathered, throwFailures, type Gathered } from './check-judge.js'
+import { stripsIn } from './check-strips.js'
 import { addExamples } from './help.js'
 import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
 
@@ -50,7 +51,8 @@ async function check(given: string[], options: CheckOptions): Promise<void> {
     const { writeWaivers } = await import('./write-waivers.js')
     config = await writeWaivers(config, gathered, findingsOf(verdict, gathered, config), options)
   }
-  const { files, strips, linesOf } = gathered
+  const { scene, files, linesOf } = gathered
+  const strips = stripsIn(scene, config)
   const findings = findingsOf(verdict, gathered, config)
   process.exitCode = await printReport(options, { findings, files, strips, linesOf })
   throwFailures(verdict)

@@ -25,26 +25,31 @@ export async function readSource(
   expected = true,
 ): Promise<Outcome> {
   const faults: Unreadable[] = []
-  let recognised = false
-  function attempt(read: () => boolean): void {
+  /** Returns whether a reader took an interest, as one that finds a fault has. */
+  function attempt(read: () => boolean): boolean {
     try {
-      if (read()) recognised = true
+      return read()
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error
-      recognised = true
       faults.push(error)
+      return true
     }
   }
 
+  let recognised = false
   const own = ownFormat(reading, source)
   if (own) {
     const read = await own.format.load()
-    attempt(() => reading.addParts(own.platform, read(source)))
+    recognised = attempt(() => reading.addParts(own.platform, read(source)))
   } else if (expected || looksLikeData(source)) {
     for (const result of documentsOf(source)) {
-      if (!(result instanceof Unreadable)) {
-        for (const item of itemsOf(result)) attempt(() => reading.addDocument(item))
-      } else if (faults.length < MAX_FAULTS) faults.push(result)
+      if (result instanceof Unreadable) {
+        if (faults.length < MAX_FAULTS) faults.push(result)
+        continue
+      }
+      for (const item of itemsOf(result)) {
+        if (attempt(() => reading.addDocument(item))) recognised = true
+      }
     }
   }
 
@@ -80,13 +85,13 @@ function looksLikeData({ origin, text }: Source): boolean {
 }
 
 /** As kubectl does, tries YAML on what starts like JSON and is not: `{kind: Pod}`. */
-function* documentsOf(source: Source): Generator<Document | Unreadable> {
-  if (!startsLikeJson(source.text)) return yield* yamlDocuments(source)
+function documentsOf(source: Source): Iterable<Document | Unreadable> {
+  if (!startsLikeJson(source.text)) return yamlDocuments(source)
   const asJson = [...jsonDocuments(source)]
   const isSound = (result: Document | Unreadable): boolean => !(result instanceof Unreadable)
-  if (asJson.every(isSound) || source.text.length > LIMITS.yamlValues) return yield* asJson
+  if (asJson.every(isSound) || source.text.length > LIMITS.yamlValues) return asJson
   const asYaml = [...yamlDocuments(source)]
-  yield* asYaml.filter(isSound).length > asJson.filter(isSound).length ? asYaml : asJson
+  return asYaml.filter(isSound).length > asJson.filter(isSound).length ? asYaml : asJson
 }
 
 /** The objects in a List, a typed list such as PodList, or an array as `kops get -o json` prints. */
