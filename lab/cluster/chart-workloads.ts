@@ -1,7 +1,7 @@
 import type { KubeClient } from '../../src/kube/client.js'
 import { OF_THE_CHART } from './chart-pods.js'
 import { ControlLoop } from './control-loop.js'
-import type { Machine } from './kops-objects.js'
+import type { Machine } from './machines.js'
 import { listAll, podPath, PODS, type Pod, type Workload } from './objects.js'
 
 const WORKLOADS = ['/apis/apps/v1/daemonsets', '/apis/apps/v1/deployments', '/apis/batch/v1/jobs']

@@ -6,7 +6,7 @@ import type { Zone } from '../aws/zone.js'
 import { DnsControllerModel, type ModelZone } from '../dns-controller/model.js'
 import { until } from '../until.js'
 import { ControlLoop } from './control-loop.js'
-import type { Machine } from './kops-objects.js'
+import type { Machine } from './machines.js'
 import { listAll, podPath, PODS, removePod, SYSTEM_PODS } from './objects.js'
 import type { Pod, Workload } from './objects.js'
 

@@ -1,6 +1,6 @@
-import { randomInt } from 'node:crypto'
+import { PAUSED_ANNOTATION } from '../../src/kube/names.js'
 import { internalApiName } from '../../src/net/dns-name.js'
-import { CLAIM_KEYS } from '../../src/platforms/claims/annotations.js'
+import { CLAIM_KEYS, claimedNames } from '../../src/platforms/claims/annotations.js'
 import { kopsAccount, type KopsBalancer } from '../aws/kops-account.js'
 import { valuesOf } from '../aws/record-set.js'
 import { startAws, type AwsServer } from '../aws/server.js'
@@ -10,7 +10,8 @@ import { runFairlead, type Result } from '../process.js'
 import { until } from '../until.js'
 import { ApiTap } from './api-tap.js'
 import { DnsController } from './dns-controller.js'
-import { DNS_CONTROLLER, kopsControllerOf, nodeOf, type Machine } from './kops-objects.js'
+import { DNS_CONTROLLER, kopsControllerOf, nodeOf } from './kops-objects.js'
+import { Machines } from './machines.js'
 import { Master } from './master.js'
 import { listAll, PODS, removePod, type Pod } from './objects.js'
 import { Release } from './release.js'
@@ -21,24 +22,6 @@ export interface ClusterOptions {
   masters?: number
   /** More arguments for the chart's containers, by name. The default makes the sidecar brisk. */
   args?: Record<string, readonly string[]>
-}
-
-/** Loopback addresses, so that a pod can listen on its own. Each cluster has its own range. */
-class Machines {
-  readonly all: Machine[] = []
-  readonly #range = `127.${randomInt(101, 255)}.${randomInt(256)}`
-  #serial = 0
-
-  newAddress(): string {
-    return `${this.#range}.${++this.#serial}`
-  }
-
-  add(role: Machine['role']): Machine {
-    const address = this.newAddress()
-    const machine = { name: `i-${String(this.#serial).padStart(17, '0')}`, address, role }
-    this.all.push(machine)
-    return machine
-  }
 }
 
 interface Parts {
@@ -105,6 +88,16 @@ export class KopsCluster {
     })
   }
 
+  /** Waits until the name is the alias, no master claims it, and dns-controller is at work. */
+  held(): Promise<void> {
+    return this.#settled('alias')
+  }
+
+  /** Waits until every master claims the name, and dns-controller has published them. */
+  givenBack(): Promise<void> {
+    return this.#settled(this.allMasters)
+  }
+
   /** It joins the balancer at once, since its API server needs no mirror pod. */
   async bootMaster(): Promise<Master> {
     const machine = this.#machines.add('control-plane')
@@ -118,13 +111,9 @@ export class KopsCluster {
   /** Its processes die with no warning. */
   async terminate(master: Master): Promise<void> {
     const { admin } = this.plane
-    const { all } = this.#machines
     await master.powerOff()
     this.masters.splice(this.masters.indexOf(master), 1)
-    all.splice(
-      all.findIndex(({ name }) => name === master.name),
-      1,
-    )
+    this.#machines.remove(master.name)
     for (const pool of this.pools) pool.targets.delete(master.name)
     await admin.delete(`/api/v1/nodes/${master.name}`)
     const fieldSelector = `spec.nodeName=${master.name}`
@@ -148,6 +137,20 @@ export class KopsCluster {
     this.tap.stop()
     await Promise.all([this.plane.stop(), this.aws.close()])
   }
+
+  async #settled(record: string): Promise<void> {
+    await this.until(`the cycle to end with ${record}`, async () => {
+      const pods = await Promise.all(this.masters.map((master) => master.pod()))
+      const claiming = pods.map(
+        (pod) => pod && claimedNames(pod.metadata.annotations ?? {}).length > 0,
+      )
+      const { metadata } = await this.dnsController.deployment()
+      if (claiming.some((claims) => claims !== (record !== 'alias'))) return false
+      if (metadata.annotations?.[PAUSED_ANNOTATION]) return false
+      await this.dnsController.settle()
+      return this.record === record
+    })
+  }
 }
 
 /** Resolves once dns-controller has published all masters. fairlead is not installed yet. */
@@ -158,9 +161,7 @@ export async function startKopsCluster(options: ClusterOptions = {}): Promise<Ko
   aws.apiPort = plane.port
   const tap = await ApiTap.start(plane)
   const machines = new Machines()
-  const addressOf = ({ spec }: Pod) =>
-    (spec.hostNetwork && machines.all.find(({ name }) => name === spec.nodeName)?.address) ||
-    machines.newAddress()
+  const addressOf = (pod: Pod) => machines.addressFor(pod)
   const around = { plane, tap, addressOf, args, env: () => aws.env }
   const release = await Release.prepare(around, () => machines.all)
 

@@ -1,12 +1,6 @@
 // What kOps and its kubelets put into a cluster, as far as it bears on the API's name.
 import { CLAIM_KEYS, type Annotations } from '../../src/platforms/claims/annotations.js'
-
-export interface Machine {
-  /** On AWS, kOps names a node after its instance. */
-  name: string
-  address: string
-  role: 'control-plane' | 'node'
-}
+import type { Machine } from './machines.js'
 
 export function nodeOf({ name, address, role }: Machine): object {
   return {

@@ -3,7 +3,8 @@ import { connect } from '../../src/kube/connect.js'
 import type { Annotations } from '../../src/platforms/claims/annotations.js'
 import type { ControlPlane } from '../control-plane/index.js'
 import { ControlLoop } from './control-loop.js'
-import { mirrorPodOf, nodeOf, type Machine } from './kops-objects.js'
+import { mirrorPodOf, nodeOf } from './kops-objects.js'
+import type { Machine } from './machines.js'
 import { SYSTEM_PODS, type Pod } from './objects.js'
 
 /**

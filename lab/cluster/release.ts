@@ -8,7 +8,7 @@ import { ChartPods, OF_THE_CHART, type Surroundings } from './chart-pods.js'
 import { ChartWorkloads } from './chart-workloads.js'
 import { ControlLoop } from './control-loop.js'
 import { Forwarder } from './forwarder.js'
-import type { Machine } from './kops-objects.js'
+import type { Machine } from './machines.js'
 import { listAll } from './objects.js'
 
 const CHART = resolve('charts/fairlead')
