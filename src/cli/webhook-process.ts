@@ -1,6 +1,5 @@
 import { once } from 'node:events'
 import { resolve } from 'node:path'
-import { destination, pino } from 'pino'
 import { platforms } from '../catalog.js'
 import { loadConfig } from '../config.js'
 import { JobError } from '../engine/job-error.js'
@@ -13,8 +12,11 @@ import { certificateFolder } from '../webhook/certificates/folder.js'
 import type { CertificateSource } from '../webhook/certificates/source.js'
 import type { Guard } from '../webhook/guard.js'
 import { startWebhook } from '../webhook/start.js'
+import type { LogFlags, MetricsFlags } from './flags.js'
+import { logger, stopSignal } from './process.js'
 
-export interface WebhookFlags extends Pick<Guard, 'mode' | 'apiServerPods'> {
+export interface WebhookFlags
+  extends Pick<Guard, 'mode' | 'apiServerPods'>, MetricsFlags, LogFlags {
   host: string
   port: number
   name?: readonly string[]
@@ -23,10 +25,7 @@ export interface WebhookFlags extends Pick<Guard, 'mode' | 'apiServerPods'> {
   tlsKey?: string
   tlsSecret?: { namespace: string; name: string }
   tlsHost?: readonly string[]
-  metricsHost: string
-  metricsPort?: number
   shutdownDelay: number
-  logLevel: string
 }
 
 /** Runs `fairlead webhook` until SIGTERM or SIGINT. */
@@ -35,7 +34,7 @@ export async function runWebhook(flags: WebhookFlags): Promise<void> {
   const { clusters, policy } = await loadConfig(flags.config)
   const guard = { platforms, clusters, policy, names, mode, apiServerPods }
   const certificates = await certificatesFor(flags)
-  const log = pino({ level: flags.logLevel }, destination(2))
+  const log = logger(flags)
   const registry = newRegistry()
   const signal = stopSignal()
 
@@ -79,11 +78,4 @@ async function certificatesFor(flags: WebhookFlags): Promise<CertificateSource> 
 function dialled(host: string): string[] {
   if (host === '0.0.0.0' || host === '::') return []
   return [normalizeName(host)].filter((name) => isAddress(name) || isHostName(name))
-}
-
-/** A second signal ends the process at once. */
-function stopSignal(): AbortSignal {
-  const stop = new AbortController()
-  for (const name of ['SIGTERM', 'SIGINT']) process.once(name, () => stop.abort())
-  return stop.signal
 }

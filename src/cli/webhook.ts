@@ -1,11 +1,15 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { isAddress } from '../net/address.js'
-import { isHostName, normalizeName } from '../net/dns-name.js'
+import {
+  addLogLevelOption,
+  addMetricsOptions,
+  parseNames,
+  parsePort,
+  secondsBetween,
+} from './flags.js'
 import { addExamples, choiceOption } from './help.js'
 import { addConfigOption } from './reporting.js'
 import type { WebhookFlags } from './webhook-process.js'
-
-const LOG_LEVELS = ['debug', 'info', 'warn', 'error']
 
 export function addWebhook(program: Command): void {
   const command = program
@@ -41,21 +45,19 @@ export function addWebhook(program: Command): void {
         .argParser(parseHosts)
         .conflicts(['tlsCert', 'tlsKey']),
     )
-    .option('--metrics-port <port>', 'serve /metrics and health here, over plain HTTP', parsePort)
-    .option('--metrics-host <host>', 'the address for that port', '127.0.0.1')
     .option(
       '--shutdown-delay <seconds>',
       'how long to go on answering after SIGTERM',
-      parseDelay,
+      secondsBetween(0, 3600),
       0,
     )
-    .addOption(choiceOption('--log-level <level>', 'the least to log', LOG_LEVELS).default('info'))
     .action(async (flags: WebhookFlags) => {
       const { runWebhook } = await import('./webhook-process.js')
       await runWebhook(flags)
     })
 
-  addExamples(addConfigOption(command), [
+  for (const add of [addConfigOption, addMetricsOptions, addLogLevelOption]) add(command)
+  addExamples(command, [
     ['fairlead webhook', 'Try it on https://127.0.0.1:8443, with the CA in certs/ca.crt'],
     [
       'fairlead webhook --name api.internal.prod.example.com --mode audit',
@@ -66,21 +68,6 @@ export function addWebhook(program: Command): void {
       'Serve other machines, with a certificate of yours',
     ],
   ])
-}
-
-function parsePort(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= 65535) return Number(value)
-  throw new InvalidArgumentError('A port is a number from 0 to 65535.')
-}
-
-function parseDelay(value: string): number {
-  if (/^\d+(\.\d+)?$/.test(value) && Number(value) <= 3600) return Number(value)
-  throw new InvalidArgumentError('Give a number of seconds from 0 to 3600.')
-}
-
-function parseNames(value: string, earlier: readonly string[] = []): string[] {
-  if (isHostName(normalizeName(value))) return [...earlier, normalizeName(value)]
-  throw new InvalidArgumentError('Give a DNS name, like api.internal.prod.example.com.')
 }
 
 function parseHosts(value: string, earlier: readonly string[] = []): string[] {

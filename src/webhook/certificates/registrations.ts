@@ -16,7 +16,10 @@ export interface Registration extends Configuration {
   path: string
 }
 
-/** The gate exists only with the sidecar. */
+/**
+ * In the order to patch them, since the controller makes the gate match the validating entries.
+ * The gate exists only with the sidecar.
+ */
 export async function readRegistrations(client: KubeClient): Promise<Registration[]> {
   const [validating, gate] = await Promise.all([
     client.get<Configuration>(VALIDATING_PATH),
@@ -26,28 +29,32 @@ export async function readRegistrations(client: KubeClient): Promise<Registratio
 }
 
 /**
- * Makes each entry trust the CAs, and returns whether all of them did already. The patch holds only
+ * Makes every entry trust the CAs, and returns whether all of them did already. A patch holds only
  * for the version that was read, and changes nothing but `caBundle`, so it cannot open, close or
  * reorder a gate that the controller is changing.
  */
 export async function inject(
   client: KubeClient,
-  { path, metadata, webhooks = [] }: Registration,
+  registrations: readonly Registration[],
   authorities: string,
 ): Promise<boolean> {
   const caBundle = Buffer.from(authorities).toString('base64')
-  if (webhooks.every(({ clientConfig }) => clientConfig.caBundle === caBundle)) return true
+  const stale = registrations.filter(({ webhooks }) =>
+    webhooks?.some(({ clientConfig }) => clientConfig.caBundle !== caBundle),
+  )
   try {
-    await client.patch(path, {
-      metadata: { resourceVersion: metadata.resourceVersion },
-      webhooks: webhooks.map((entry) => ({
-        ...entry,
-        clientConfig: { ...entry.clientConfig, caBundle },
-      })),
-    })
+    for (const { path, metadata, webhooks = [] } of stale) {
+      await client.patch(path, {
+        metadata: { resourceVersion: metadata.resourceVersion },
+        webhooks: webhooks.map((entry) => ({
+          ...entry,
+          clientConfig: { ...entry.clientConfig, caBundle },
+        })),
+      })
+    }
   } catch (error) {
     // Another replica, Helm or the controller came first. The next round looks again.
     if (!isKubeError(error, 'conflict')) throw error
   }
-  return false
+  return stale.length === 0
 }

@@ -62,17 +62,14 @@ export function certificateSecret(options: SecretOptions): CertificateSource {
     intervalMs: 5000,
     worthWaitingFor: true,
     async current(report) {
-      const failed = (error: unknown): undefined => {
-        report(error)
-      }
       // Read before the Secret. A replica that stalls and then injects CAs that have since changed
       // also holds an old version of the registration, so its patch fails.
-      const registrations = await readRegistrations(client).catch(failed)
+      const registrations = await readRegistrations(client).catch(report)
       const keyring = await renewed(report)
 
       const authorities = keyring['ca.crt']
-      const injections = registrations?.map((one) => inject(client, one, authorities).catch(failed))
-      const inPlace = injections && (await Promise.all(injections)).every(Boolean)
+      const inPlace =
+        registrations && (await inject(client, registrations, authorities).catch(report))
       if (!inPlace) published = undefined
       else if (published?.authorities !== authorities) published = { authorities, since: now() }
       return certificateOf(keyring)
