@@ -8,7 +8,7 @@ export function nodeOf({ name, address, role }: Machine): object {
     spec: { providerID: `aws:///us-east-1a/${name}` },
     status: {
       addresses: [{ type: 'InternalIP', address }],
-      conditions: [{ type: 'Ready', status: 'True' }],
+      conditions: [{ type: 'Ready', status: 'True', lastTransitionTime: new Date() }],
     },
   }
 }

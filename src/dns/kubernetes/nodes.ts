@@ -7,7 +7,7 @@ interface NodeObject extends KubeObject {
   spec?: { providerID?: string; unschedulable?: boolean }
   status?: {
     addresses?: { type: string; address: string }[]
-    conditions?: { type: string; status: string }[]
+    conditions?: { type: string; status: string; lastTransitionTime?: string | null }[]
   }
 }
 
@@ -15,12 +15,14 @@ function nodeOf({ metadata, spec = {}, status = {} }: NodeObject): Node {
   const { addresses = [], conditions = [] } = status
   const ofType = (wanted: string) =>
     addresses.filter(({ type }) => type === wanted).map(({ address }) => address)
+  const ready = conditions.find(({ type }) => type === 'Ready')
   return {
     name: metadata.name,
     instanceId: /^aws:\/\/.*\/([^/]+)$/.exec(spec.providerID ?? '')?.[1],
     internalAddresses: ofType('InternalIP'),
     externalAddresses: ofType('ExternalIP'),
-    ready: conditions.some(({ type, status }) => type === 'Ready' && status === 'True'),
+    ready: ready?.status === 'True',
+    readySince: ready?.lastTransitionTime ? Date.parse(ready.lastTransitionTime) : undefined,
     leaving: spec.unschedulable === true || metadata.deletionTimestamp !== undefined,
   }
 }

@@ -169,10 +169,14 @@ t.test('the cluster port', needs(...CONTROL_PLANE, 'helm'), async (t) => {
     await Promise.all([add('i-1', 'control-plane'), add('i-2', 'api-server'), add('i-3', 'node')])
     const labels = { 'node-role.kubernetes.io/master': '' }
     await admin.patch('/api/v1/nodes/i-1', { metadata: { labels }, spec: { unschedulable: true } })
-    const common = { internalAddresses: ['10.0.0.1'], externalAddresses: [], ready: true }
-    t.same(await cluster.apiServerNodes(), [
-      { name: 'i-1', instanceId: 'i-1', ...common, leaving: true },
-      { name: 'i-2', instanceId: 'i-2', ...common, leaving: false },
+    const conditions = [{ type: 'Ready', status: 'Unknown', lastTransitionTime: new Date(5000) }]
+    await admin.patch('/api/v1/nodes/i-2/status', { status: { conditions } })
+    const common = { internalAddresses: ['10.0.0.1'], externalAddresses: { length: 0 } }
+    const masters = await cluster.apiServerNodes()
+    t.equal(masters.length, 2)
+    t.match(masters, [
+      { name: 'i-1', instanceId: 'i-1', ...common, ready: true, leaving: true },
+      { name: 'i-2', instanceId: 'i-2', ...common, ready: false, readySince: 5000, leaving: false },
     ])
     t.equal((await cluster.allNodes()).length, 3)
   })
