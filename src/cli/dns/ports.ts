@@ -1,0 +1,29 @@
+import { awsPorts } from '../../dns/aws/index.js'
+import type { AwsOptions } from '../../dns/aws/session.js'
+import { systemClock } from '../../dns/clock.js'
+import { dnsClient, proberOf, resolverOf } from '../../dns/network.js'
+import type { Ports } from '../../dns/ports.js'
+import type { ControllerFlags } from './flags.js'
+import type { Kubernetes } from './kubernetes.js'
+
+interface Hooks extends Pick<AwsOptions, 'onCall'> {
+  onError?: (error: Error) => void
+}
+
+/** Connects the controller to the real world, as far as the flags allow. */
+export async function withPorts<T>(
+  flags: ControllerFlags,
+  work: (ports: Ports, kubernetes?: Kubernetes) => Promise<T>,
+  { onCall, onError }: Hooks = {},
+): Promise<T> {
+  const dns = dnsClient()
+  const ports = { ...awsPorts({ onCall }), resolver: resolverOf(dns), clock: systemClock }
+  if (!flags.kubernetes) return work(ports)
+
+  const { withKubernetes } = await import('./kubernetes.js')
+  return withKubernetes({ context: flags.context, onError }, async (kubernetes) => {
+    const { ca } = await kubernetes.client.connection.credentials()
+    const prober = flags.probe && ca ? proberOf([ca].flat().join('\n'), dns) : undefined
+    return work({ ...ports, cluster: kubernetes.cluster, prober }, kubernetes)
+  })
+}

@@ -1,0 +1,23 @@
+import type { Command } from 'commander'
+import { addLogLevelOption } from '../flags.js'
+import { addExamples } from '../help.js'
+import { addReportOptions } from '../reporting.js'
+import { addPauseDeadlineOption, clusterOption, contextOption } from './flags.js'
+import type { ReleaseFlags } from './give-back.js'
+
+export function addRelease(dns: Command): void {
+  const command = dns
+    .command('release')
+    .description('Give the names back to dns-controller, and keep them given back. Needs no AWS.')
+    .addOption(clusterOption("refuse any other cluster (default: the kubeconfig's own)"))
+    .addOption(contextOption())
+    .option('--undo', 'let the mode decide again, so that enforce takes the names')
+    .action(async (flags: ReleaseFlags) => {
+      const { giveBack } = await import('./give-back.js')
+      process.exitCode = await giveBack(flags)
+    })
+  addExamples(addLogLevelOption(addReportOptions(addPauseDeadlineOption(command))), [
+    ['fairlead dns release --cluster prod.example.com', "Go back to kOps's per-master records"],
+    ['fairlead dns release --cluster prod.example.com --undo', 'Let fairlead hold the name again'],
+  ])
+}

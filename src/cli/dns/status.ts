@@ -1,0 +1,25 @@
+import type { Command } from 'commander'
+import { addExamples } from '../help.js'
+import { addReportOptions, type ReportOptions } from '../reporting.js'
+import { addControllerOptions, type ControllerFlags } from './flags.js'
+
+export function addStatus(dns: Command): void {
+  const command = dns
+    .command('status')
+    .description('Show what the name points at, who claims it, and what is wrong. Writes nothing.')
+    .action(showStatus)
+  addExamples(addReportOptions(addControllerOptions(command)), [
+    ['fairlead dns status --cluster prod.example.com', 'Is the name on a healthy balancer?'],
+    [
+      'fairlead dns status --cluster prod.example.com --no-kubernetes',
+      'The same from AWS alone, when the API cannot be reached',
+    ],
+  ])
+}
+
+async function showStatus(flags: ControllerFlags & ReportOptions): Promise<void> {
+  const { printDnsReport, settingsFrom, status, withPorts } = await import('./controller.js')
+  const settings = await settingsFrom(flags)
+  const report = await withPorts(flags, (ports) => status(settings, ports))
+  process.exitCode = await printDnsReport('status', report, flags)
+}

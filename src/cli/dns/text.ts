@@ -1,0 +1,129 @@
+// The controller's report for a person: first the answer, then the facts, then what comes next.
+import type { BalancerReport, NameReport, RecordKind, Report } from '../../dns/report.js'
+import { describeStep, type Step } from '../../dns/steps.js'
+import { groupBy } from '../../engine/group.js'
+import { printable } from '../../report/printable.js'
+import { fails, type Colors } from '../../report/report.js'
+import { plural } from '../../report/summary.js'
+
+export type Occasion = 'status' | 'plan' | 'sync'
+
+type Row = [label: string, text: string]
+
+const RECORD: Record<RecordKind, string> = {
+  alias: 'is an alias to the load balancer',
+  addresses: 'lists plain addresses, so nodes keep dialling a master that has died',
+  placeholder: "holds kOps's placeholder, so nodes cannot reach the API",
+  missing: 'has no record, so nodes cannot reach the API',
+  dangling: 'leads to a deleted load balancer, so nodes cannot reach the API',
+  cname: 'is a CNAME to the load balancer, not yet an alias',
+  foreign: 'was pointed elsewhere by someone else, and is left alone',
+}
+
+const MODE: Record<Report['mode'], string> = {
+  enforce: 'enforce',
+  audit: 'audit: fairlead leaves the name to dns-controller',
+  released: 'released: dns-controller keeps the name until `fairlead dns release --undo`',
+  absent: "none: fairlead's chart is not installed with this cluster",
+}
+
+export function reportText(
+  occasion: Occasion,
+  report: Report,
+  taken: readonly Step[],
+  colors: Colors,
+): string {
+  const rows = rowsOf(report).map(([label, text]) => `  ${label.padEnd(16)}${printable(text)}`)
+  return [
+    report.names.map((name) => headline(name, report, colors)).join('\n'),
+    rows.join('\n'),
+    stepList('Done:', taken),
+    outlook(occasion, report, taken),
+    notJudged(report),
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+export function stepList(heading: string, steps: readonly Step[]): string {
+  const lines = steps.map((step, index) => `  ${index + 1}. ${printable(describeStep(step))}`)
+  return steps.length > 0 ? [heading, ...lines].join('\n') : ''
+}
+
+function headline({ name, record }: NameReport, { balancers }: Report, colors: Colors): string {
+  if (!record) return colors.bold(colors.red(`${name} could not be read: its zone is unclear.`))
+  const unhealthy = balancers.some(({ current, healthyTargets }) => current && healthyTargets === 0)
+  if (record === 'alias' && unhealthy) {
+    return colors.bold(colors.red(`${name} is an alias to a load balancer with no healthy target.`))
+  }
+  const works = record === 'addresses' || record === 'cname' || record === 'foreign'
+  const paint = record === 'alias' ? colors.green : works ? colors.yellow : colors.red
+  return colors.bold(paint(`${name} ${RECORD[record]}.`))
+}
+
+function rowsOf({ cluster, mode, zone, names, balancers, dnsController, prune }: Report): Row[] {
+  const rows: Row[] = [
+    ['Cluster', cluster],
+    ['Mode', MODE[mode]],
+  ]
+  if (zone) rows.push(['Zone', `${zone.name} (${zone.id}, ${zone.private ? 'private' : 'public'})`])
+  for (const name of names) {
+    if (names.length > 1) rows.push(['Name', name.name])
+    rows.push(...nameRows(name, dnsController !== undefined))
+  }
+  for (const balancer of balancers) rows.push(['Load balancer', balancerText(balancer)])
+  if (dnsController) rows.push(['dns-controller', controllerText(dnsController)])
+  if (prune) rows.push(['Safe to prune', pruneText(prune)])
+  return rows
+}
+
+function nameRows({ record, pointsAt, claimedBy, held }: NameReport, seesClaims: boolean): Row[] {
+  const rows: Row[] = record ? [['Points at', pointsAt.join(', ') || 'nothing']] : []
+  if (seesClaims || claimedBy.length > 0) {
+    const claims = claimedBy.join(', ') || 'no API-server pod'
+    rows.push(['Claimed by', held ? `${claims}; the gate keeps new claims out` : claims])
+  }
+  return rows
+}
+
+function balancerText(balancer: BalancerReport): string {
+  const { name, healthyTargets, targets, current, chosen } = balancer
+  const health = `${healthyTargets} of ${plural(targets, 'target')} healthy`
+  const role = current ? ', in use' : chosen ? ', where the name belongs' : ''
+  return `${name} (${balancer.class === 'network' ? 'NLB' : 'Classic'}): ${health}${role}`
+}
+
+function controllerText({ replicas, paused, pausedSince }: NonNullable<Report['dnsController']>) {
+  if (!paused) return replicas === 0 ? 'stopped' : plural(replicas, 'replica')
+  return `paused by fairlead${pausedSince === undefined ? '' : ` since ${timeOf(pausedSince)}`}`
+}
+
+function pruneText({ balancer, safeFrom }: NonNullable<Report['prune']>): string {
+  if (safeFrom === undefined) return `not yet: Route 53 may still answer with ${balancer}`
+  return safeFrom > Date.now()
+    ? `not yet: keep ${balancer} until ${timeOf(safeFrom)}`
+    : `${balancer}, since ${timeOf(safeFrom)}`
+}
+
+function timeOf(milliseconds: number): string {
+  return `${new Date(milliseconds).toISOString().slice(0, 19).replace('T', ' ')} UTC`
+}
+
+function outlook(occasion: Occasion, { steps, findings }: Report, taken: readonly Step[]): string {
+  if (steps.length > 0) {
+    const heading = occasion === 'plan' ? 'In enforce mode fairlead would:' : 'Still to do:'
+    return stepList(heading, steps)
+  }
+  if (occasion === 'status' || taken.length > 0) return ''
+  const blocked = findings.some((finding) => fails(finding, 'error'))
+  return blocked ? 'No step is taken while the errors below stand.' : 'Nothing to do.'
+}
+
+function notJudged({ skipped }: Report): string {
+  return [...groupBy(skipped, ({ because }) => because)]
+    .map(([because, rules]) => {
+      const ids = rules.map(({ rule }) => rule).join(', ')
+      return `Not judged, because ${printable(because)}:\n  ${ids}`
+    })
+    .join('\n')
+}
