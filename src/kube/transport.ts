@@ -30,7 +30,12 @@ async function statusOf(response: http.IncomingMessage): Promise<Status> {
   } catch {
     // Not a Status.
   }
-  return { code, message: body.trim().replace(/\s+/g, ' ').slice(0, 200) }
+  const message = body.trim().replace(/\s+/g, ' ').slice(0, 200)
+  // A proxy's 404 must not pass for a missing object. This one is the API server's, for a group.
+  if (code === 404 && message !== '404 page not found') {
+    throw new Error(`something else answered 404: ${message}`)
+  }
+  return { code, message }
 }
 
 /** HTTP to one API server: connections kept alive, a deadline on each call, only KubeErrors. */

@@ -158,6 +158,11 @@ t.test("a proxy's error page is unreachable, and its path is kept", real, async 
   })
 })
 
+t.test("a proxy's 404 does not pass for a missing object", real, async (t) => {
+  const client = await clientOfImpostor(t, (_, reply) => reply.writeHead(404).end('<p>Not Found'))
+  await t.rejects(client.find('/api/v1/nodes/a'), { reason: 'unreachable', message: /Not Found/ })
+})
+
 t.test('a throttled call is sent again', real, async (t) => {
   const codes = [429, 200]
   const client = await clientOfImpostor(t, (_, reply) => {
