@@ -1,7 +1,7 @@
-import 'reflect-metadata'
 import { createPrivateKey, KeyObject, webcrypto } from 'node:crypto'
 import { isIP } from 'node:net'
-import * as x509 from '@peculiar/x509'
+import type { X509Certificate } from '@peculiar/x509'
+import { x509 } from '../../net/x509.js'
 import type { Certificate } from './source.js'
 
 const KEY = { name: 'ECDSA', namedCurve: 'P-256' }
@@ -60,7 +60,7 @@ function newKeys(): Promise<webcrypto.CryptoKeyPair> {
   return webcrypto.subtle.generateKey(KEY, true, ['sign', 'verify'])
 }
 
-function inPem(certificate: x509.X509Certificate, keys: webcrypto.CryptoKeyPair): Certificate {
+function inPem(certificate: X509Certificate, keys: webcrypto.CryptoKeyPair): Certificate {
   const key = KeyObject.from(keys.privateKey).export({ type: 'pkcs8', format: 'pem' })
   return { cert: `${certificate.toString('pem')}\n`, key: key.toString() }
 }
