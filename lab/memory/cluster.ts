@@ -1,0 +1,189 @@
+import {
+  Conflict,
+  Refused,
+  type ApiServerPod,
+  type Claimant,
+  type Cluster,
+  type ClusterEvent,
+  type Deployment,
+  type Gate,
+  type Node,
+  type StoredState,
+  type WriteOptions,
+} from '../../src/dns/ports.js'
+import { ON_GATE } from '../../src/kube/names.js'
+import {
+  applyEdits,
+  CLAIM_KEYS,
+  claimedNames,
+  type AnnotationEdits,
+  type Annotations,
+} from '../../src/platforms/claims/annotations.js'
+
+/** All that the controller can see of a cluster. An object is replaced, never changed in place. */
+export interface ClusterObjects {
+  gate?: Gate
+  state?: StoredState
+  dnsController?: Deployment
+  dnsControllerPods: number
+  pods: Map<string, ApiServerPod>
+  masters: Map<string, Node>
+  workers: Node[]
+  claimants: (Claimant & { addresses?: readonly string[] })[]
+  kopsController?: Annotations
+  ciliumEtcdConfig?: string
+  events: ClusterEvent[]
+}
+
+/** The cluster port on an API server in memory, with resourceVersions, dry runs and a watch. */
+export class MemoryCluster implements Cluster {
+  readonly objects: ClusterObjects
+  webhookUp = true
+  /** A policy engine refuses every patch of a pod. */
+  refusesPodPatches = false
+  readonly #watchers = new Set<(pod?: Annotations) => void>()
+  #version = 0
+
+  constructor(readonly name: string) {
+    this.objects = {
+      dnsController: { version: this.#next(), annotations: {}, generation: 1, replicas: 1 },
+      dnsControllerPods: 0,
+      pods: new Map(),
+      masters: new Map(),
+      workers: [],
+      claimants: [],
+      kopsController: { [CLAIM_KEYS.internal]: `kops-controller.internal.${name}` },
+      events: [],
+    }
+  }
+
+  // What Helm, kubelets and people do.
+
+  /** Installs the chart, or upgrades it to another mode. */
+  install(mode: 'enforce' | 'audit'): void {
+    const { gate, state } = this.objects
+    const annotations = { ...gate?.annotations, [ON_GATE.mode]: mode, [ON_GATE.cluster]: this.name }
+    this.objects.state = state ?? { version: this.#next(), data: {} }
+    this.objects.gate = { names: [], outdated: false, ...gate, annotations, version: this.#next() }
+    this.changed()
+  }
+
+  uninstall(): void {
+    this.objects.gate = this.objects.state = undefined
+    this.changed()
+  }
+
+  scale(replicas: number, edits: AnnotationEdits = {}): void {
+    const { dnsController: old } = this.objects
+    if (!old) return
+    const annotations = applyEdits(old.annotations, edits)
+    const generation = old.generation + 1
+    this.objects.dnsController = { replicas, annotations, generation, version: this.#next() }
+    this.changed()
+  }
+
+  putPod(pod: Omit<ApiServerPod, 'version'>): void {
+    this.objects.pods.set(pod.name, { ...pod, version: this.#next() })
+    this.changed(pod.annotations)
+  }
+
+  deletePod(name: string): void {
+    const pod = this.objects.pods.get(name)
+    if (this.objects.pods.delete(name)) this.changed(pod?.annotations)
+  }
+
+  changed(pod?: Annotations): void {
+    for (const watcher of this.#watchers) watcher(pod)
+  }
+
+  // The port.
+
+  gate = (): Promise<Gate | undefined> => Promise.resolve(this.objects.gate)
+  state = (): Promise<StoredState | undefined> => Promise.resolve(this.objects.state)
+  dnsController = (): Promise<Deployment | undefined> => Promise.resolve(this.objects.dnsController)
+  dnsControllerPods = (): Promise<number> => Promise.resolve(this.objects.dnsControllerPods)
+  apiServerPods = (): Promise<ApiServerPod[]> => Promise.resolve([...this.objects.pods.values()])
+  apiServerNodes = (): Promise<Node[]> => Promise.resolve([...this.objects.masters.values()])
+  otherClaimants = (): Promise<Claimant[]> => Promise.resolve([...this.objects.claimants])
+
+  kopsControllerAnnotations(): Promise<Annotations | undefined> {
+    return Promise.resolve(this.objects.kopsController)
+  }
+
+  ciliumEtcdConfig(): Promise<string | undefined> {
+    return Promise.resolve(this.objects.ciliumEtcdConfig)
+  }
+
+  allNodes(): Promise<Node[]> {
+    return Promise.resolve([...this.objects.masters.values(), ...this.objects.workers])
+  }
+
+  webhookNodes(): Promise<string[]> {
+    return Promise.resolve(this.webhookUp ? [...this.objects.masters.keys()] : [])
+  }
+
+  pingFailure(): Promise<string | undefined> {
+    return Promise.resolve(this.webhookUp ? undefined : 'connection refused')
+  }
+
+  patchGate: Cluster['patchGate'] = (patch, options) =>
+    this.#patch(this.objects.gate, options, (gate) => {
+      const annotations = applyEdits(gate.annotations, patch.annotations)
+      const entries = patch.names && { names: patch.names, outdated: false }
+      if (JSON.stringify({ ...gate, ...entries, annotations }) === JSON.stringify(gate)) return
+      this.objects.gate = { ...gate, ...entries, annotations, version: this.#next() }
+      this.changed()
+    })
+
+  patchDnsController: Cluster['patchDnsController'] = ({ replicas, annotations }, options) =>
+    this.#patch(this.objects.dnsController, options, () => this.scale(replicas, annotations))
+
+  patchState: Cluster['patchState'] = (data, options) =>
+    this.#patch(this.objects.state, options, (state) => {
+      this.objects.state = { data: { ...state.data, ...data }, version: this.#next() }
+    })
+
+  patchApiServerPod(name: string, edits: AnnotationEdits, options: WriteOptions): Promise<void> {
+    const pod = this.objects.pods.get(name)
+    const annotations = applyEdits(pod?.annotations ?? {}, edits)
+    const refusal = pod?.version === options.ifVersion && this.#refusal(pod, annotations)
+    if (refusal) return Promise.reject(new Refused(`The patch of ${name} was refused: ${refusal}.`))
+    return this.#patch(pod, options, (current) => {
+      // As on a real API server, a patch that changes nothing leaves the version alone.
+      if (JSON.stringify(annotations) === JSON.stringify(current.annotations)) return
+      this.putPod({ ...current, annotations })
+    })
+  }
+
+  recordEvent(event: ClusterEvent): Promise<void> {
+    this.objects.events.push(event)
+    return Promise.resolve()
+  }
+
+  watch(onChange: (pod?: Annotations) => void): () => void {
+    this.#watchers.add(onChange)
+    return () => this.#watchers.delete(onChange)
+  }
+
+  #refusal(pod: ApiServerPod, annotations: Annotations): string | undefined {
+    if (this.refusesPodPatches) return 'a policy forbids it'
+    const before = claimedNames(pod.annotations)
+    const added = claimedNames(annotations).filter((name) => !before.includes(name))
+    const onHeld = added.some((name) => this.objects.gate?.names.includes(name))
+    return onHeld && this.webhookUp ? 'the gate is open' : undefined
+  }
+
+  #patch<T extends { version: string }>(
+    object: T | undefined,
+    { ifVersion, dryRun }: WriteOptions,
+    write: (object: T) => void,
+  ): Promise<void> {
+    if (object?.version !== ifVersion) return Promise.reject(new Conflict('It has been modified.'))
+    if (!dryRun) write(object)
+    return Promise.resolve()
+  }
+
+  #next(): string {
+    return String(++this.#version)
+  }
+}
