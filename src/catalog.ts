@@ -1,12 +1,15 @@
 import { dnsRules } from './dns/rules/index.js'
 import type { Platform } from './engine/platform.js'
 import type { Rule } from './engine/types.js'
+import { aksEngine } from './platforms/aks-engine/index.js'
+import { aks } from './platforms/aks/index.js'
 import { azure } from './platforms/azure/index.js'
 import { balancer } from './platforms/balancer/index.js'
 import { claims } from './platforms/claims/index.js'
 import { cloudFormation } from './platforms/cloudformation/index.js'
 import { clusterApi } from './platforms/cluster-api/index.js'
 import { input } from './platforms/input/index.js'
+import { keepalived } from './platforms/keepalived/index.js'
 import { kops } from './platforms/kops/index.js'
 import { kubeadm } from './platforms/kubeadm/index.js'
 import { proxies } from './platforms/proxies/index.js'
@@ -25,8 +28,11 @@ export const platforms: readonly Platform[] = [
   cloudFormation,
   clusterApi,
   kubeadm,
+  keepalived,
   vip,
   azure,
+  aks,
+  aksEngine,
   tunnel,
 ]
 

@@ -1,13 +1,35 @@
+import { valueOf } from '../../engine/fact.js'
 import type { Platform, Run } from '../../engine/platform.js'
-import type { Subject } from '../../engine/types.js'
+import type { KubeadmCluster } from './cluster.js'
 import type { Endpoint } from './endpoint.js'
+import { link } from './link.js'
+import { read, type KubeadmPart } from './read.js'
+import { anonymousOff } from './rules/anonymous-off.js'
+import { endpointChanged } from './rules/endpoint-changed.js'
+import { endpointInvalid } from './rules/endpoint-invalid.js'
+import { endpointIsNode } from './rules/endpoint-is-node.js'
+import { endpointMissing } from './rules/endpoint-missing.js'
+import { portClash } from './rules/port-clash.js'
+import { sanMissing } from './rules/san-missing.js'
 
-export const kubeadm: Platform<unknown, Subject & { endpoints: Endpoint[] }> = {
+export const kubeadm: Platform<KubeadmPart, KubeadmCluster> = {
   name: 'kubeadm',
-  rules: [],
+  signature:
+    /^["\s]{0,8}(apiVersion["\s:]{1,8}kubeadm\.k8s\.io\/|kind["\s:]{1,8}KubeadmControlPlane|name["\s:]{1,8}kubeadm-config\b)/m,
+  read,
+  link,
+  rules: [
+    endpointMissing,
+    endpointInvalid,
+    endpointIsNode,
+    portClash,
+    anonymousOff,
+    sanMissing,
+    endpointChanged,
+  ],
 }
 
 /** Every `controlPlaneEndpoint` of the run. */
 export function knownEndpoints(run: Run): Endpoint[] {
-  return run.subjectsOf(kubeadm).flatMap(({ endpoints }) => endpoints)
+  return run.subjectsOf(kubeadm).flatMap(({ endpoint }) => valueOf(endpoint) ?? [])
 }

@@ -1,0 +1,57 @@
+import { known, mapFact, valueOf } from '../../engine/fact.js'
+import type { Fact, Place } from '../../engine/types.js'
+import type { Field } from '../../syntax/field.js'
+import type { Balancer } from '../balancer/model.js'
+
+/** An AzureCluster's `apiServerLB`. The provider itself refuses a bad sku, timeout or change. */
+export interface AzureBalancer {
+  cloud: 'azure'
+  field: 'networkSpec/apiServerLB'
+  at: Place
+  internal: Fact<boolean>
+  /** As it was written, to be quoted in commands. */
+  privateZone?: string
+}
+
+export function readAzureBalancers(spec: Field): AzureBalancer[] {
+  if (spec.get('controlPlaneEnabled').value === false) return []
+  const network = spec.get('networkSpec')
+  const balancer = network.get('apiServerLB')
+  return [
+    {
+      cloud: 'azure',
+      field: 'networkSpec/apiServerLB',
+      at: balancer.at,
+      internal: mapFact(balancer.get('type').string('Public'), (type) => type === 'Internal'),
+      privateZone: network.get('privateDNSZoneName').text(),
+    },
+  ]
+}
+
+export function privateHost({ privateZone }: AzureBalancer, clusterName: string): string {
+  return `apiserver.${privateZone ?? `${clusterName}.capz.io`}`
+}
+
+export function reduceAzure(
+  { at, internal }: AzureBalancer,
+  host: string,
+): Omit<Balancer, 'kind' | 'id'> {
+  const addHost = (file: string): string =>
+    `if [ -f /run/kubeadm/${file} ]; then echo '127.0.0.1 ${host}' >> /etc/hosts; fi`
+  return {
+    at,
+    product: known('azure-balancer', at),
+    internal,
+    // A node's calls to a public address leave through SNAT, and so come back from another source.
+    listeners: [{ id: 'apiServerLB', at, keepsSource: valueOf(internal) ? internal : undefined }],
+    remedies: {
+      'lb/hairpin': [
+        "Add to the KubeadmControlPlane's kubeadmConfigSpec:",
+        'preKubeadmCommands:',
+        `- ${addHost('kubeadm.yaml')}`,
+        'postKubeadmCommands:',
+        `- ${addHost('kubeadm-join-config.yaml')}`,
+      ].join('\n'),
+    },
+  }
+}

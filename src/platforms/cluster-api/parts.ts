@@ -1,0 +1,41 @@
+import type { Fact, Place, Resource } from '../../engine/types.js'
+import type { AwsBalancer } from './aws.js'
+import type { AzureBalancer } from './azure.js'
+import type { Machines } from './control-plane.js'
+
+/** `namespace/Kind/name`, as written: equal placeholders name the same object. */
+export type Key = string
+
+interface ObjectPart {
+  key: Key
+  at: Place
+  resource: Resource
+}
+
+/** A Cluster, or a ClusterClass, which refers to templates in the same way. */
+export interface OwnerPart extends ObjectPart {
+  part: 'owner'
+  infrastructure?: Key
+  controlPlane?: Key
+  endpointHost?: Fact<string>
+  /** Of a Cluster that is made from a class. */
+  topology?: { class: Key; kubernetesMinor?: Fact<number> }
+  /** Of a class: the paths below `spec` that its patches set. The empty path is everything. */
+  patched: { infrastructure: readonly string[]; controlPlane: readonly string[] }
+}
+
+/** Any provider's cluster, or its template. */
+export interface InfrastructurePart extends ObjectPart {
+  part: 'infrastructure'
+  endpointHost?: Fact<string>
+  /** It only amends another object, so what it leaves out does not take the default. */
+  isPatch: boolean
+  balancers: readonly (AwsBalancer | AzureBalancer)[]
+}
+
+export interface ControlPlanePart extends ObjectPart {
+  part: 'control-plane'
+  machines: Machines
+}
+
+export type ClusterApiPart = OwnerPart | InfrastructurePart | ControlPlanePart

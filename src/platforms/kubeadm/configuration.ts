@@ -1,0 +1,71 @@
+import { distance } from 'fastest-levenshtein'
+import { known, mapFact, unknown, valueOf } from '../../engine/fact.js'
+import type { Fact, Place } from '../../engine/types.js'
+import { normalizeName } from '../../net/dns-name.js'
+import type { Field } from '../../syntax/field.js'
+import { minorOf } from '../kops/version.js'
+import { readEndpoint } from './endpoint.js'
+import { apiServerFlag } from './flags.js'
+
+/** What a ClusterConfiguration says about the endpoint. */
+export interface Configuration {
+  clusterName: string
+  /** As it was written. */
+  writtenEndpoint?: Fact<string>
+  /** A key that was meant to be `controlPlaneEndpoint`, and that kubeadm passes over. */
+  strayKey?: StrayKey
+  extraSans: readonly Fact<string>[]
+  serviceSubnet: Fact<string>
+  dnsDomain: Fact<string>
+  securePort?: Fact<number>
+  anonymousAuth?: Fact<boolean>
+  kubernetesMinor?: number
+}
+
+export interface StrayKey {
+  /** From the top of its document, such as `apiServer.controlPlaneEndpoint`. */
+  path: string
+  at: Place
+}
+
+export function readConfiguration(root: Field): Configuration {
+  const anonymousAuth = apiServerFlag(root, 'anonymous-auth').string()
+  return {
+    clusterName: root.get('clusterName').text() ?? 'kubernetes',
+    writtenEndpoint: readEndpoint(root.get('controlPlaneEndpoint')),
+    strayKey: findStrayKey(root, 'controlPlaneEndpoint'),
+    extraSans: readSans(root.get('apiServer', 'certSANs')),
+    serviceSubnet: root.get('networking', 'serviceSubnet').string('10.96.0.0/12'),
+    dnsDomain: root.get('networking', 'dnsDomain').string('cluster.local'),
+    securePort: apiServerFlag(root, 'secure-port').number(),
+    anonymousAuth: anonymousAuth && mapFact(anonymousAuth, (text) => !/^(false|f|0)$/i.test(text)),
+    kubernetesMinor: minorOf(valueOf(root.get('kubernetesVersion').string())),
+  }
+}
+
+function readSans(list: Field): Fact<string>[] {
+  if (list.opaque) return [unknown(list.at)]
+  return list.items().flatMap((item) => {
+    const san = readEndpoint(item)
+    if (!san) return []
+    return san.known ? known(normalizeName(san.value), san.at) : san
+  })
+}
+
+const WANTED = 'controlplaneendpoint'
+
+/** Looks as deep as `apiServer.extraArgs`. `proper` is the one path that kubeadm reads. */
+export function findStrayKey(root: Field, proper?: string): StrayKey | undefined {
+  let level = [root]
+  for (let depth = 0; depth < 3; depth += 1) {
+    const entries = level.flatMap((field) => field.entries())
+    for (const [key, field] of entries) {
+      const letters = key.toLowerCase().replace(/[-_ ]/g, '')
+      if (Math.abs(letters.length - WANTED.length) > 2 || distance(letters, WANTED) > 2) continue
+      const path = field.path.slice(root.path.length).join('.')
+      if (path !== proper && field.present && field.value !== '') return { path, at: field.at }
+    }
+    level = entries.map(([, field]) => field)
+  }
+  return undefined
+}

@@ -1,0 +1,96 @@
+import { unknown, valueOf } from '../../engine/fact.js'
+import { folderOf } from '../../engine/folders.js'
+import { groupBy } from '../../engine/group.js'
+import type { Run } from '../../engine/platform.js'
+import { keepalived } from '../keepalived/index.js'
+import type { KubeadmCluster } from './cluster.js'
+import { parseEndpoint } from './endpoint.js'
+import { DEFAULT_PORT } from './nodes.js'
+import type { ClusterPart, KubeadmPart, MemberPart } from './read.js'
+
+type Shared = Pick<KubeadmCluster, 'virtualAddresses' | 'running'>
+
+export function link(parts: readonly KubeadmPart[], run: Run): KubeadmCluster[] {
+  if (parts.length === 0) return []
+  const { running } = run.settings
+  const addresses = run.subjectsOf(keepalived).flatMap((instance) => instance.addresses)
+  const shared = { running, virtualAddresses: new Set(addresses) }
+  const folders = groupBy(parts, ({ at }) => (running ? '' : folderOf(at)))
+  return [...folders.values()].flatMap((neighbours) => linkFolder(neighbours, shared))
+}
+
+function linkFolder(parts: readonly KubeadmPart[], shared: Shared): KubeadmCluster[] {
+  const clusters = parts.filter((part) => part.part === 'cluster')
+  const members = parts.filter((part) => part.part !== 'cluster')
+  const owners = clusters.filter(({ holder }) => holder !== 'control-plane')
+  const ownersByFile = groupBy(owners, ({ at }) => at.origin)
+  const inits = members.filter(({ part }) => part === 'init').length
+
+  function ownerOf(member: MemberPart): ClusterPart | undefined {
+    const inFile = ownersByFile.get(member.at.origin)
+    // kubeadm runs init once a cluster, so a second init file is another cluster's.
+    if (!inFile && member.part === 'init' && inits > 1) return undefined
+    const candidates = inFile ?? owners
+    return candidates.length === 1 ? candidates[0] : undefined
+  }
+
+  const families = groupBy(members, ownerOf)
+  const orphans = families.get(undefined) ?? []
+  const contested = orphans.some(({ part, at }) => part === 'init' && !ownersByFile.has(at.origin))
+  return [
+    ...clusters.map((cluster) => join(cluster, families.get(cluster) ?? [], contested, shared)),
+    ...orphans
+      .filter(({ part }) => part === 'init' || part === 'join')
+      .map((member) => alone(member, owners.length > 0, shared)),
+  ]
+}
+
+/** `contested`: the folder holds an init file that may or may not be this cluster's. */
+function join(
+  { holder, id, at, resource, configuration, nodes: own }: ClusterPart,
+  members: readonly MemberPart[],
+  contested: boolean,
+  shared: Shared,
+): KubeadmCluster {
+  const nodes = [...own, ...members.flatMap(({ node }) => node ?? [])]
+  const first = nodes.find(({ from }) => from === 'init')
+  const { writtenEndpoint, clusterName } = configuration
+  const endpoint =
+    writtenEndpoint && parseEndpoint(writtenEndpoint, valueOf(first?.bindPort) ?? DEFAULT_PORT)
+  const host = valueOf(endpoint)?.host
+  const portIsDefault = holder !== 'control-plane' && (first ?? (holder === 'file' && !contested))
+  return {
+    kind: 'kubeadm-cluster',
+    ...{ holder, id, at, resource, ...configuration, ...shared, endpoint, nodes },
+    dnsNames: host === undefined ? undefined : [host],
+    strayKey: configuration.strayKey ?? members.find(({ strayKey }) => strayKey)?.strayKey,
+    defaultBindPort: portIsDefault ? DEFAULT_PORT : undefined,
+    clients: members
+      .flatMap(({ client }) => client ?? [])
+      .filter((client) => (client.clusterName ?? clusterName) === clusterName),
+    joinTargets: members.flatMap(({ joinTarget }) => joinTarget ?? []),
+  }
+}
+
+/** An init or join file can be wrong by itself, whichever cluster it belongs to. */
+function alone(member: MemberPart, mayHaveEndpoint: boolean, shared: Shared): KubeadmCluster {
+  const { part, at, node, joinTarget, strayKey } = member
+  const kind = part === 'init' ? 'InitConfiguration' : 'JoinConfiguration'
+  const name = valueOf(node?.name)
+  return {
+    kind: 'kubeadm-cluster',
+    holder: 'unseen',
+    id: name ? `${kind}/${name}` : kind,
+    at,
+    ...shared,
+    clusterName: '',
+    endpoint: unknown(at),
+    strayKey: mayHaveEndpoint ? undefined : strayKey,
+    extraSans: [unknown(at)],
+    serviceSubnet: unknown(at),
+    dnsDomain: unknown(at),
+    nodes: node ? [node] : [],
+    clients: [],
+    joinTargets: joinTarget ? [joinTarget] : [],
+  }
+}

@@ -1,0 +1,108 @@
+import { Unreadable, type Document } from '../../engine/platform.js'
+import type { Fact, Place, Resource } from '../../engine/types.js'
+import { Field } from '../../syntax/field.js'
+import { idOf, resourceOf, typeOf } from '../../syntax/kubernetes.js'
+import { clientOf, readKubeconfig, type Client } from './clients.js'
+import { findStrayKey, readConfiguration } from './configuration.js'
+import type { Configuration, StrayKey } from './configuration.js'
+import { controlPlaneSpec } from './control-plane.js'
+import { readEndpoint } from './endpoint.js'
+import { readNodeConfiguration, readNodeObject, type ControlPlaneNode } from './nodes.js'
+
+export interface ClusterPart {
+  part: 'cluster'
+  holder: 'file' | 'config-map' | 'control-plane'
+  id: string
+  at: Place
+  resource?: Resource
+  configuration: Configuration
+  /** The nodes that the same object describes. */
+  nodes: readonly ControlPlaneNode[]
+}
+
+/** Another document that tells something about the cluster beside it. */
+export interface MemberPart {
+  part: 'init' | 'join' | 'node' | 'kubeconfig'
+  at: Place
+  node?: ControlPlaneNode
+  client?: Client
+  joinTarget?: Fact<string>
+  strayKey?: StrayKey
+}
+
+export type KubeadmPart = ClusterPart | MemberPart
+
+export function read(document: Document): KubeadmPart[] {
+  const type = typeOf(document)
+  if (!type) return []
+  const root = Field.root(document)
+  if (type.group === 'kubeadm.k8s.io') {
+    return type.version.startsWith('v1alpha') ? [] : readFile(root, type.kind)
+  }
+  if (type.group === '') return readCoreObject(root, type.kind)
+  const spec = controlPlaneSpec(document)
+  return spec ? [readControlPlane(root, spec.get('kubeadmConfigSpec'))] : []
+}
+
+function readFile(root: Field, kind: string): KubeadmPart[] {
+  const { at } = root.get('kind')
+  if (kind === 'ClusterConfiguration') {
+    const configuration = readConfiguration(root)
+    const id = `${kind}/${configuration.clusterName}`
+    return [{ part: 'cluster', holder: 'file', id, at, configuration, nodes: [] }]
+  }
+  if (kind === 'InitConfiguration') {
+    const node = readNodeConfiguration(root, 'init')
+    return [{ part: 'init', at, node, strayKey: findStrayKey(root) }]
+  }
+  if (kind !== 'JoinConfiguration') return []
+  const target = root.get('discovery', 'bootstrapToken', 'apiServerEndpoint')
+  const node = root.get('controlPlane').present ? readNodeConfiguration(root, 'join') : undefined
+  return [{ part: 'join', at, node, client: clientOf(target), joinTarget: readEndpoint(target) }]
+}
+
+function readCoreObject(root: Field, kind: string): KubeadmPart[] {
+  if (kind === 'ConfigMap') return readConfigMap(root)
+  if (kind === 'Config') {
+    return readKubeconfig(root).map((client) => ({ part: 'kubeconfig', at: client.at, client }))
+  }
+  const node = kind === 'Node' ? readNodeObject(root) : undefined
+  return node ? [{ part: 'node', at: node.at, node }] : []
+}
+
+function readConfigMap(root: Field): ClusterPart[] {
+  if (root.get('metadata', 'name').value !== 'kubeadm-config') return []
+  const resource = resourceOf(root)
+  if ((resource.namespace ?? 'kube-system') !== 'kube-system') return []
+  const text = root.get('data', 'ClusterConfiguration')
+  const [inner = text] = text.embedded()
+  if (inner instanceof Unreadable) throw inner
+  return [
+    {
+      part: 'cluster',
+      holder: 'config-map',
+      id: 'ConfigMap/kube-system/kubeadm-config',
+      at: text.at,
+      resource,
+      configuration: readConfiguration(inner),
+      nodes: [],
+    },
+  ]
+}
+
+function readControlPlane(root: Field, spec: Field): ClusterPart {
+  const resource = resourceOf(root)
+  return {
+    part: 'cluster',
+    holder: 'control-plane',
+    id: idOf(resource),
+    at: root.get('kind').at,
+    resource,
+    // The Cluster supplies the endpoint, so a key that kubeadm never sees does no harm.
+    configuration: { ...readConfiguration(spec.get('clusterConfiguration')), strayKey: undefined },
+    nodes: [
+      readNodeConfiguration(spec.get('initConfiguration'), 'init'),
+      readNodeConfiguration(spec.get('joinConfiguration'), 'join'),
+    ],
+  }
+}

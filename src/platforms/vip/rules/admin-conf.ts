@@ -1,0 +1,42 @@
+import { valueOf } from '../../../engine/fact.js'
+import type { Rule } from '../../../engine/types.js'
+import type { JoinedKubeVip } from '../subjects.js'
+
+/** From here on admin.conf gets its rights through the API, late in kubeadm init. */
+const FIRST_MINOR_WITH_SUPER_ADMIN = 29
+
+const swap = (from: string, to: string): string =>
+  `if [ -f /run/kubeadm/kubeadm.yaml ]; then sed -i 's#path: /etc/kubernetes/${from}#path: /etc/kubernetes/${to}#' /etc/kubernetes/manifests/kube-vip.yaml; fi`
+
+const COMMANDS = [
+  'Add to kubeadmConfigSpec:',
+  'preKubeadmCommands:',
+  `- "${swap('admin.conf', 'super-admin.conf')}"`,
+  'postKubeadmCommands:',
+  `- "${swap('super-admin.conf', 'admin.conf')}"`,
+].join('\n')
+
+export const adminConf: Rule<JoinedKubeVip> = {
+  id: 'vip/admin-conf',
+  judges: 'kube-vip',
+  summary: 'kube-vip mounts admin.conf on the first node of Kubernetes 1.29 or later.',
+  outage:
+    'admin.conf has no rights until kubeadm init has reached the API through the endpoint. kube-vip cannot take its lease, the address never comes up, and init times out.',
+  remedy:
+    'On the first node only, set the hostPath to /etc/kubernetes/super-admin.conf until kubeadm init is over. The other nodes have no such file.',
+  sources: ['https://github.com/kube-vip/kube-vip/issues/684'],
+
+  *check({ adminConf: at, holder, surelyUnmended, kubernetesMinor, cluster }) {
+    const minor = valueOf(kubernetesMinor) ?? cluster?.kubernetesMinor
+    if (!at || (minor !== undefined && minor < FIRST_MINOR_WITH_SUPER_ADMIN)) return
+    const certain = surelyUnmended && minor !== undefined
+    yield {
+      severity: certain ? 'error' : 'note',
+      at,
+      message: certain
+        ? `On Kubernetes 1.${minor} admin.conf has no rights during kubeadm init, so kube-vip never brings the address up on the first node.`
+        : 'From Kubernetes 1.29 admin.conf has no rights during kubeadm init, so this kube-vip cannot bring the address up on the first node.',
+      remedy: holder === 'control-plane' ? COMMANDS : undefined,
+    }
+  },
+}
