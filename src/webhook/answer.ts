@@ -45,7 +45,7 @@ export function reviewOf(uid: string, answer: Answer): object {
   if (warnings.length > 0) response.warnings = fitWarnings(warnings)
   // The kubelet shows a mirror pod's warnings to nobody, but the audit log keeps this.
   if (rules) response.auditAnnotations = { findings: rules }
-  return { ...REVIEW_TYPE, response }
+  return { apiVersion: REVIEW_TYPE.apiVersion, kind: REVIEW_TYPE.kind, response }
 }
 
 function messageOf(refusals: readonly string[]): string {

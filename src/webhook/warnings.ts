@@ -7,7 +7,7 @@ const ROOM_FOR_THE_COUNT = 96
 /** One line of at most `limit` characters that is safe to show on a terminal. */
 export function shorten(text: string, limit: number): string {
   const cut = text.length > limit ? `${text.slice(0, limit - 1)}…` : text
-  return cut.replace(/[\p{Cc}\p{Cs}\p{Cf}\s]+/gu, ' ').trim()
+  return cut.replace(/\p{C}[\p{C} ]*/gu, ' ').trim()
 }
 
 /** As many of the warnings as the API server passes on whole, and a count of the rest. */
