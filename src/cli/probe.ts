@@ -9,6 +9,7 @@ import { probeRules } from '../probe/rules/index.js'
 import { printable } from '../report/printable.js'
 import { addExamples } from './help.js'
 import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
+import { tell } from './terminal.js'
 
 export function addProbe(program: Command): void {
   const command = program
@@ -27,6 +28,7 @@ export function addProbe(program: Command): void {
     )
     .option('--dns-server <address>', "ask this DNS server instead of the system's resolver")
     .option('--idle <time>', 'hold a quiet watch this long, such as 90s or 6m', parseSeconds)
+    .option('--timeout <time>', 'how long an address may take', parseSeconds, 3)
     .action(probe)
   addExamples(addReportOptions(command), [
     ['fairlead probe', "the current context's endpoint"],
@@ -56,8 +58,8 @@ async function probe(url: string | undefined, options: Request & ReportOptions):
     loadConfig(options.config),
   ])
   const plan = await planProbe({ ...options, url })
-  if (plan.noLogin) console.error(printable(`Probing without credentials. ${plan.noLogin}`))
-  if (plan.idleSeconds) console.error(`Holding a quiet watch for ${plan.idleSeconds} s.`)
+  if (plan.noLogin) tell(`Probing without credentials. ${plan.noLogin}`)
+  if (plan.idleSeconds) tell(`Holding a quiet watch for ${plan.idleSeconds} s.`)
 
   const seen = await observe(plan)
   const endpoint = endpointOf(seen, Date.now())

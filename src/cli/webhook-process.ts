@@ -26,17 +26,33 @@ export interface WebhookFlags
   tlsSecret?: { namespace: string; name: string }
   tlsHost?: readonly string[]
   shutdownDelay: number
+  auditInterval?: number
+  namespace: string
 }
 
 /** Runs `fairlead webhook` until SIGTERM or SIGINT. */
 export async function runWebhook(flags: WebhookFlags): Promise<void> {
   const { host, port, mode, apiServerPods, name: names = [], metricsHost, metricsPort } = flags
-  const { clusters, policy } = await loadConfig(flags.config)
+  const config = await loadConfig(flags.config)
+  const { clusters, policy } = config
   const guard = { platforms, clusters, policy, names, mode, apiServerPods }
   const certificates = await certificatesFor(flags)
   const log = logger(flags)
   const registry = newRegistry()
   const signal = stopSignal()
+
+  const audit =
+    flags.auditInterval === undefined
+      ? undefined
+      : (await import('./webhook-audit.js')).prepareAudit({
+          config,
+          guardedNames: names,
+          namespace: flags.namespace,
+          intervalMs: flags.auditInterval * 1000,
+          registry,
+          log,
+          signal,
+        })
 
   // The kubelet probes this listener, so it answers while the webhook waits for a certificate.
   let serving = false
@@ -50,10 +66,11 @@ export async function runWebhook(flags: WebhookFlags): Promise<void> {
     const webhook = await startWebhook({ host, port, guard, certificates, log, registry, signal })
     serving = true
     log.info({ url: webhook.url, metricsUrl: metrics?.url, mode, names }, 'listening')
+    const auditing = audit?.()
 
     if (!signal.aborted) await once(signal, 'abort')
     log.info('draining')
-    await webhook.stop(flags.shutdownDelay * 1000)
+    await Promise.all([webhook.stop(flags.shutdownDelay * 1000), auditing])
   } catch (error) {
     if (!signal.aborted) throw error
   } finally {

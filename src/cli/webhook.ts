@@ -46,6 +46,12 @@ export function addWebhook(program: Command): void {
         .conflicts(['tlsCert', 'tlsKey']),
     )
     .option(
+      '--audit-interval <seconds>',
+      'also check the running cluster this often, and publish a report',
+      secondsBetween(1, 86_400),
+    )
+    .option('--namespace <name>', "where the audit's Lease is kept", 'fairlead')
+    .option(
       '--shutdown-delay <seconds>',
       'how long to go on answering after SIGTERM',
       secondsBetween(0, 3600),

@@ -7,6 +7,8 @@ export interface UnreadInput extends Subject {
   cause: string
   /** The template language that it holds, if any. */
   template?: string
+  /** What to do, if it is not a file that can be mended. */
+  remedy?: string
 }
 
 /** Everything that rules can judge in one version of the inputs. */
@@ -41,7 +43,7 @@ export class Reading {
     return true
   }
 
-  addUnread(input: Pick<UnreadInput, 'at' | 'cause' | 'template'>): void {
+  addUnread(input: Pick<UnreadInput, 'at' | 'cause' | 'template' | 'remedy'>): void {
     this.#unread.push({ kind: 'unread-input', id: input.at.origin, ...input })
   }
 
@@ -50,8 +52,7 @@ export class Reading {
     const run: Run = {
       settings,
       subjectsOf: <S extends Subject>(platform: Platform<unknown, S>) => {
-        const parts = this.#parts.get(platform)
-        if (!parts) return []
+        const parts = this.#parts.get(platform) ?? []
         if (!linked.has(platform)) linked.set(platform, platform.link?.(parts, run) ?? [])
         return linked.get(platform) as readonly S[]
       },

@@ -12,6 +12,7 @@ export const PING_ENTRY = 'ping.fairlead.internal'
 // In the release's namespace:
 export const STATE_CONFIG_MAP = 'fairlead-state'
 export const LEASE = 'fairlead'
+export const AUDIT_LEASE = 'fairlead-audit'
 export const CERTIFICATE_SECRET = 'fairlead-tls'
 export const POD_SELECTOR = 'app.kubernetes.io/name=fairlead,app.kubernetes.io/component=server'
 

@@ -13,8 +13,11 @@ import { holdQuietWatch } from './idle.js'
 import { resolveHost, type Resolution } from './resolve.js'
 import { sampleAddress, type Contact } from './sample.js'
 
-/** Milliseconds for each stage. They follow one another, and leave 2 s of the promised 10. */
-const PATIENCE = { resolve: 2500, local: 500, address: 3000, questions: 2000 }
+/** Milliseconds for each stage. They follow one another, so a time-out of 3 s makes 8 s in all. */
+function patienceOf(seconds: number) {
+  const sixth = Math.round((seconds * 1000) / 6)
+  return { resolve: 5 * sixth, local: sixth, address: 6 * sixth, questions: 4 * sixth }
+}
 
 /** With three masters, this many tries miss a hairpin less than once in a hundred runs. */
 const HAIRPIN_TRIES = 12
@@ -31,9 +34,12 @@ export interface Plan {
   authority?: { label: string; ca?: string }
   login?: Login
   idleSeconds?: number
+  /** How long an address may take. */
+  timeoutSeconds: number
 }
 
-export async function observe(plan: Plan, patience = PATIENCE): Promise<Observation> {
+export async function observe(plan: Plan): Promise<Observation> {
+  const patience = patienceOf(plan.timeoutSeconds)
   const { host, port, authority, login } = plan
   const name = plan.serverName ?? host
   const fromDns = !plan.resolve && !isIP(host)

@@ -14,6 +14,7 @@ export interface Request {
   resolve?: readonly string[]
   dnsServer?: string
   idle?: number
+  timeout: number
 }
 
 interface Kubeconfig {
@@ -41,6 +42,7 @@ export async function planProbe(request: Request): Promise<Plan & { noLogin?: st
     login,
     noLogin: typeof kubeconfig === 'string' ? kubeconfig : login ? undefined : NO_CA,
     idleSeconds: request.idle,
+    timeoutSeconds: request.timeout,
   }
 }
 

@@ -1,0 +1,56 @@
+// A control-plane node behind a balancer that is made of nftables DNAT. It must run as the first
+// process of its own network and mount namespaces, and prints what `fairlead probe` found there.
+import { startControlPlane } from './control-plane/index.js'
+import { outputOf, run, runFairlead } from './process.js'
+
+const [NODE, BALANCER, ENDPOINT] = ['10.77.0.2', '10.77.0.1', '10.77.0.100']
+
+/** What the balancer does to a connection's source, as the rules of its postrouting chain. */
+const BALANCERS = {
+  'keeps the source': '',
+  'keeps it for one target in three': 'numgen inc mod 3 != 0 masquerade',
+  'replaces the source': 'masquerade',
+}
+
+async function must(command: string, input?: string): Promise<string> {
+  const [program = '', ...args] = command.split(' ')
+  return outputOf(await run(program, args, { input }))
+}
+
+if ((await must('ip -o link show up')) !== '') {
+  throw new Error('This changes the network, so run it in a new namespace: unshare --net --mount')
+}
+const onBalancer = 'ip netns exec balancer'
+for (const command of [
+  'mount -t tmpfs none /run',
+  'ip link set lo up',
+  'ip netns add balancer',
+  'ip link add eth0 type veth peer name eth0 netns balancer',
+  `ip address add ${NODE}/24 dev eth0`,
+  'ip link set eth0 up',
+  `ip -n balancer address add ${BALANCER}/24 dev eth0`,
+  `ip -n balancer address add ${ENDPOINT}/24 dev eth0`,
+  'ip -n balancer link set eth0 up',
+]) {
+  await must(command)
+}
+await must(`${onBalancer} tee /proc/sys/net/ipv4/ip_forward`, '1')
+
+const plane = await startControlPlane({ host: NODE, names: [ENDPOINT] })
+const reports: Record<string, unknown> = {}
+for (const [name, source] of Object.entries(BALANCERS)) {
+  await must(
+    `${onBalancer} nft -f -`,
+    `flush ruleset
+    table ip balancer {
+      chain to_target { type nat hook prerouting priority dstnat; ip daddr ${ENDPOINT} dnat to ${NODE}; }
+      chain from_client { type nat hook postrouting priority srcnat; ${source}
+      }
+    }`,
+  )
+  const args = ['probe', `https://${ENDPOINT}:${plane.port}`, '--format=json', '--timeout=10']
+  const { stdout } = await runFairlead(args, { env: { KUBECONFIG: plane.kubeconfig } })
+  reports[name] = JSON.parse(stdout)
+}
+await plane.stop()
+console.log(JSON.stringify(reports))

@@ -1,0 +1,33 @@
+import { hostname } from 'node:os'
+import { runAudit, type AuditOptions } from '../audit/audit.js'
+import type { Config } from '../config.js'
+import { connect } from '../kube/connect.js'
+import { Lease } from '../kube/lease.js'
+import { AUDIT_LEASE } from '../kube/names.js'
+import { findingsOf, judgeGathered, throwFailures } from './check-judge.js'
+import { gatherLive } from './check-live.js'
+
+interface Wiring extends Pick<AuditOptions, 'intervalMs' | 'registry' | 'log' | 'signal'> {
+  config: Config
+  guardedNames: readonly string[]
+  namespace: string
+}
+
+/** Throws if there is no cluster to reach. The function that it returns audits until the signal. */
+export function prepareAudit({
+  config,
+  guardedNames,
+  namespace,
+  ...rest
+}: Wiring): () => Promise<void> {
+  const client = connect({ timeoutMs: 30_000 })
+  const identity = `${hostname()}_${process.pid}`
+  const lease = new Lease(client, { namespace, name: AUDIT_LEASE, identity })
+  const check = async () => {
+    const gathered = await gatherLive(client, config, { guardedNames })
+    const verdict = judgeGathered(gathered)
+    throwFailures(verdict)
+    return findingsOf(verdict, gathered, config)
+  }
+  return () => runAudit({ ...rest, client, lease, check }).finally(() => client.close())
+}
