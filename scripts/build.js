@@ -7,6 +7,27 @@ import { root } from './root.js'
 const COMMON = { absWorkingDir: root, platform: 'node', format: 'esm', target: 'node20.19' }
 const HCL_GRAMMAR = 'node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'
 
+/**
+ * js-yaml makes its parser's state with `{ ...defaults, more }`. In Node 20 a literal that starts
+ * with a spread gets a new hidden class every time, so the parser runs at a third of its speed.
+ * Starting it with the prototype that it has anyway cures that. So this one dependency is copied
+ * into dist/, with its licence.
+ */
+const FASTER_YAML = {
+  name: 'faster js-yaml',
+  setup({ onResolve, onLoad }) {
+    const folder = join(root, 'node_modules/js-yaml')
+    onResolve({ filter: /^js-yaml$/ }, () => ({ path: join(folder, 'dist/js-yaml.mjs') }))
+    onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => {
+      const licence = fs.readFileSync(join(folder, 'LICENSE'), 'utf8')
+      const code = fs
+        .readFileSync(path, 'utf8')
+        .replace(/const state = \{(?=\s+\.\.\.)/g, '$& __proto__: Object.prototype,')
+      return { contents: `/*! ${licence} */\n${code}` }
+    })
+  },
+}
+
 /** The TypeScript files under some folders of the project, relative to its root. */
 export function sourcesIn(...folders) {
   return folders
@@ -33,7 +54,7 @@ async function whenStale(folder, inputs, make) {
 
 /**
  * dist/: our own modules joined into a few chunks, because Node takes longer to load hundreds of
- * small files than to check a spec. Dependencies stay ordinary imports.
+ * small files than to check a spec. Other dependencies stay ordinary imports.
  */
 export function buildPackage() {
   return whenStale('dist', sourcesIn('src'), async () => {
@@ -44,6 +65,7 @@ export function buildPackage() {
       bundle: true,
       splitting: true,
       packages: 'external',
+      plugins: [FASTER_YAML],
     })
     fs.chmodSync(join(root, 'dist/fairlead.js'), 0o755)
     // The grammar's package has a native install script that we do not need.

@@ -45,7 +45,7 @@ function parsePiece(
     const { text, events } = parsed
     placeOf = (offset, path) => source.place(start + parsed.original(offset), path)
     const tree = new YamlTree(text, events)
-    const options = { ...dialect, source: text, maxTotalMergeKeys: LIMITS.aliasedValues }
+    const options = { source: text, maxTotalMergeKeys: LIMITS.aliasedValues, ...dialect }
     const values = yaml.constructFromEvents(events, options)
     return tree.roots.map((root, index) => ({
       origin: source.origin,
