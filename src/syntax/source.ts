@@ -7,7 +7,9 @@ export function sourceOf(origin: string, text: string, earlier = false): Source 
   return {
     origin,
     text,
-    place(offset: number, path: Path = []): Place {
+    place(offset: number, steps: Path = []): Place {
+      // An array that was built by spreading has room to spare, and a run keeps many of these.
+      const path = steps.slice()
       lineStarts ??= findLineStarts(text)
       const line = lastAtOrBefore(lineStarts, offset)
       const position = { line: line + 1, column: offset - (lineStarts[line] ?? 0) + 1 }
