@@ -2,29 +2,52 @@ import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
+import { licencesOf } from './licences.js'
 import { root } from './root.js'
 
 const COMMON = { absWorkingDir: root, platform: 'node', format: 'esm', target: 'node20.19' }
 const HCL_GRAMMAR = 'node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'
 
+/** What every command loads. As ordinary imports they cost more than checking a file does. */
+const JOINED_IN = [
+  'commander',
+  'fastest-levenshtein',
+  'ignore',
+  'ipaddr.js',
+  'js-yaml',
+  'jsonc-parser',
+  'picocolors',
+]
+
 /**
  * js-yaml makes its parser's state with `{ ...defaults, more }`. In Node 20 a literal that starts
  * with a spread gets a new hidden class every time, so the parser runs at a third of its speed.
- * Starting it with the prototype that it has anyway cures that. So this one dependency is copied
- * into dist/, with its licence.
+ * Starting it with the prototype that it has anyway cures that.
  */
 const FASTER_YAML = {
   name: 'faster js-yaml',
-  setup({ onResolve, onLoad }) {
-    const folder = join(root, 'node_modules/js-yaml')
-    onResolve({ filter: /^js-yaml$/ }, () => ({ path: join(folder, 'dist/js-yaml.mjs') }))
-    onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => {
-      const licence = fs.readFileSync(join(folder, 'LICENSE'), 'utf8')
-      const code = fs
+  setup({ onLoad }) {
+    onLoad({ filter: /js-yaml\.mjs$/ }, ({ path }) => ({
+      contents: fs
         .readFileSync(path, 'utf8')
-        .replace(/const state = \{(?=\s+\.\.\.)/g, '$& __proto__: Object.prototype,')
-      return { contents: `/*! ${licence} */\n${code}` }
-    })
+        .replace(/const state = \{(?=\s+\.\.\.)/g, '$& __proto__: Object.prototype,'),
+    }))
+  },
+}
+
+/** esbuild's options for the command, in the package and in the image. */
+export const BUNDLE = {
+  ...COMMON,
+  entryPoints: { fairlead: 'src/cli/main.ts' },
+  bundle: true,
+  splitting: true,
+  metafile: true,
+  plugins: [FASTER_YAML],
+  // Only a package's ES modules can be trimmed.
+  mainFields: ['module', 'main'],
+  // Packages written as CommonJS still require Node's own modules.
+  banner: {
+    js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
 }
 
@@ -41,7 +64,7 @@ export function sourcesIn(...folders) {
 
 async function whenStale(folder, inputs, make) {
   const hash = createHash('sha256')
-  for (const file of [...inputs, 'scripts/build.js']) {
+  for (const file of [...inputs, 'scripts/build.js', 'package-lock.json']) {
     hash.update(file).update(fs.readFileSync(join(root, file)))
   }
   const digest = hash.digest('hex')
@@ -54,19 +77,14 @@ async function whenStale(folder, inputs, make) {
 
 /**
  * dist/: our own modules joined into a few chunks, because Node takes longer to load hundreds of
- * small files than to check a spec. Other dependencies stay ordinary imports.
+ * small files than to check a spec. Large dependencies stay ordinary imports.
  */
 export function buildPackage() {
   return whenStale('dist', sourcesIn('src'), async () => {
-    await build({
-      ...COMMON,
-      entryPoints: { fairlead: 'src/cli/main.ts' },
-      outdir: 'dist',
-      bundle: true,
-      splitting: true,
-      packages: 'external',
-      plugins: [FASTER_YAML],
-    })
+    const { dependencies } = JSON.parse(fs.readFileSync(join(root, 'package.json'), 'utf8'))
+    const external = Object.keys(dependencies).filter((name) => !JOINED_IN.includes(name))
+    const { metafile } = await build({ ...BUNDLE, outdir: 'dist', external })
+    fs.writeFileSync(join(root, 'dist/THIRD-PARTY'), licencesOf(metafile))
     fs.chmodSync(join(root, 'dist/fairlead.js'), 0o755)
     // The grammar's package has a native install script that we do not need.
     fs.copyFileSync(join(root, HCL_GRAMMAR), join(root, 'dist/tree-sitter-hcl.wasm'))
