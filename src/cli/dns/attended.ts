@@ -28,7 +28,7 @@ export function attended(flags: LogFlags): { observer: Observer; taken: Step[] }
 
   function onStep(step: Step): void {
     logs.onStep(step)
-    if (step.do !== 'save-state' && step.do !== 'wait') taken.push(step)
+    if (step.do !== 'wait') taken.push(step)
     if (step.do === 'pause' || step.do === 'resume') paused = step.do === 'pause'
     exitIfAsked()
   }

@@ -5,9 +5,7 @@ import { JobError } from '../../engine/job-error.js'
 
 export function logSteps(log: Logger): Required<Pick<Observer, 'onStep' | 'onError'>> {
   return {
-    onStep(step) {
-      log[step.do === 'save-state' ? 'debug' : 'info']({ step: step.do }, describeStep(step))
-    },
+    onStep: (step) => log.info({ step: step.do }, describeStep(step)),
     onError(error) {
       if (error instanceof JobError) log.warn(error.message)
       else log.error({ err: error }, 'unexpected failure')
