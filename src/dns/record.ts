@@ -1,4 +1,5 @@
 // What the record sets of one name amount to.
+import { isPlaceholderAddress } from '../net/address.js'
 import { normalizeName } from '../net/dns-name.js'
 import { hostOf, type Balancer } from './balancer.js'
 import type { Alias, ListedRecord, RecordFacts } from './ports.js'
@@ -13,9 +14,6 @@ export interface NameRecord {
   /** The balancer of ours that it leads to. */
   balancer?: Balancer
 }
-
-/** What kOps writes where it finds no record. */
-const PLACEHOLDERS = ['203.0.113.123', 'fd00:dead:add::']
 
 /** `gone` holds the hosts of balancers that are no longer listed and no longer resolve. */
 export function recordOf(
@@ -34,7 +32,7 @@ export function recordOf(
     if (set.hasRoutingPolicy) return 'foreign'
     if (set.type === 'CNAME') return balancerOf(set) ? 'cname' : 'foreign'
     if (!set.alias) {
-      return set.values.every((value) => PLACEHOLDERS.includes(value)) ? 'placeholder' : 'addresses'
+      return set.values.every(isPlaceholderAddress) ? 'placeholder' : 'addresses'
     }
     if (balancerOf(set)) return 'alias'
     return gone.includes(hostOf(set.alias.dnsName)) ? 'dangling' : 'foreign'

@@ -1,0 +1,13 @@
+import { hairpin } from '../../../src/dns/rules/hairpin.js'
+import { testDnsRule } from './test-dns-rule.js'
+
+testDnsRule(
+  hairpin,
+  [
+    "The internal load balancer api-prod preserves client addresses, so a master's connection to api.internal.prod.example.com would hang whenever it is routed back to that master.",
+  ],
+  {
+    'a public balancer': ['balancer: { internal: false, preservesClientIp: true }'],
+    'a Classic balancer': ['balancer: { class: classic, preservesClientIp: true }'],
+  },
+)
