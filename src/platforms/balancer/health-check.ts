@@ -70,3 +70,10 @@ export function statusRanges(text: string): StatusRange[] | undefined {
   if (ranges.includes(null)) return undefined
   return ranges.map((range) => [Number(range?.[1]), Number(range?.[2] ?? range?.[1])])
 }
+
+/** From a cloud's word for it, in any letter case. */
+export function checkProtocolNamed(word: string): 'tcp' | 'tls' | 'http' | 'https' | undefined {
+  const name = word.toLowerCase()
+  if (name === 'ssl') return 'tls'
+  return name === 'tcp' || name === 'http' || name === 'https' ? name : undefined
+}

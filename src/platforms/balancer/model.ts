@@ -106,6 +106,8 @@ export interface Component {
   at: Place
   immutable?: Immutable
   replacement?: Replacement
+  /** It is an earlier one under a new id. */
+  moved?: boolean
 }
 
 /** A DNS record that is kept beside the balancer. */

@@ -7,6 +7,8 @@ export interface Cause {
   at: Place
   /** Completes "… is replaced because". */
   reason: string
+  /** The tool may try it in place instead, which fails. */
+  mayFail?: boolean
 }
 
 type Replaceable = Pick<Component, 'immutable' | 'replacement'>
@@ -22,7 +24,11 @@ export function whyReplaced(before: Balancer, after: Balancer): Cause | undefine
   const has = after.hasSecurityGroups
   if (was === 'aws-network' && had !== undefined && has?.known && has.value !== had) {
     const reason = had ? 'it loses its last security group' : 'it gets its first security group'
-    return { at: has.at, reason: `${reason}, which AWS allows only when an NLB is made` }
+    return {
+      at: has.at,
+      reason: `${reason}, which AWS allows only when an NLB is made`,
+      mayFail: !after.replacement?.planned,
+    }
   }
   return whyRemade(before, after)
 }

@@ -22,7 +22,10 @@ export const replaced = balancerRule({
     const cause = whyReplaced(before, after)
     if (!cause) return
     const gentle =
-      after.replacement?.createsFirst === true && hasStableName(before) && hasStableName(after)
+      after.replacement?.createsFirst === true &&
+      !cause.mayFail &&
+      hasStableName(before) &&
+      hasStableName(after)
     const effect = gentle
       ? 'The new one is made first and the name follows, but connections drop and its targets take minutes to turn healthy.'
       : 'Clients lose the API until a new one is healthy and they have its address.'

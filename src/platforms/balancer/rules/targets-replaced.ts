@@ -1,6 +1,6 @@
 import type { Problem } from '../../../engine/types.js'
 import type { Balancer, Component } from '../model.js'
-import { whyRemade, whyReplaced } from '../replacement.js'
+import { whyRemade, whyReplaced, type Cause } from '../replacement.js'
 import { balancerRule } from '../rule.js'
 
 const EFFECTS = {
@@ -22,19 +22,26 @@ export const targetsReplaced = balancerRule({
   *checkChange(before, after): Iterable<Problem> {
     if (!after || whyReplaced(before, after)) return
     const earlier = componentsOf(before)
-    for (const [id, component] of componentsOf(after)) {
+    const present = componentsOf(after)
+    const gone = [...earlier.values()].filter(({ id }) => !present.has(id))
+    for (const [id, component] of present) {
       const old = earlier.get(id)
-      const cause = old && whyRemade(old, component)
+      const cause = old ? whyRemade(old, component) : whySwapped(gone, component)
       if (!cause) continue
       yield {
         severity: 'warning',
         at: cause.at,
         key: id,
-        message: `The API's ${component.role} ${id} is replaced because ${cause.reason}. ${EFFECTS[component.role]}`,
+        message: `The API's ${component.role} ${id} is made anew because ${cause.reason}. ${EFFECTS[component.role]}`,
       }
     }
   },
 })
+
+function whySwapped(gone: readonly Component[], { role, at, moved }: Component): Cause | undefined {
+  const former = gone.find((component) => component.role === role)
+  return former && !moved ? { at, reason: `it takes the place of ${former.id}` } : undefined
+}
 
 function componentsOf({ listeners }: Balancer): Map<string, Component> {
   const all = listeners.flatMap(({ components = [] }) => components)

@@ -1,0 +1,135 @@
+import type { Change, Document } from '../../../engine/platform.js'
+import { Field } from '../../../syntax/field.js'
+import { isRecord, subDocument } from '../../../syntax/object.js'
+import { Declarations, textsIn, type Declaration } from '../../balancer/declarations.js'
+import { avoidsHairpin } from '../../balancer/hairpin-workaround.js'
+import type { Replacement } from '../../balancer/model.js'
+import type { TerraformSubject } from '../module.js'
+import { subjectsOf } from '../subjects.js'
+import { keptType } from '../types.js'
+import { Configuration, type Instance } from './configuration.js'
+import { plannedValue } from './values.js'
+
+/** All that is kept of a plan, which needs no other file. */
+export interface Plan {
+  subjects: readonly TerraformSubject[]
+  changes: readonly Change<TerraformSubject>[]
+}
+
+interface Entry extends Instance {
+  type: string
+  field: Field
+  actions: readonly string[]
+}
+
+const ALIASES = ['id', 'arn', 'dns_name', 'private_ip', 'public_ip']
+const USER_DATA = ['user_data', 'custom_data']
+
+export function readPlan(document: Document): Plan[] {
+  const { value } = document
+  if (!isRecord(value) || typeof value.format_version !== 'string') return []
+  if (!('resource_changes' in value || 'planned_values' in value)) return []
+
+  const root = Field.root(document)
+  const all = root.get('resource_changes').items()
+  const entries = all.flatMap(entryOf)
+  const configuration = new Configuration(root.get('configuration', 'root_module'), entries)
+  const scripts = all.flatMap((each) =>
+    USER_DATA.map((key) => each.get('change', 'after', key).value),
+  )
+  const module = { isPlan: true, avoidsHairpin: textsIn(scripts).some(avoidsHairpin) }
+  const reduce = (read: (entry: Entry) => Declaration | undefined): TerraformSubject[] =>
+    subjectsOf({ ...module, declarations: new Declarations(entries.flatMap((e) => read(e) ?? [])) })
+
+  const subjects = reduce((entry) => declareAfter(entry, configuration))
+  if (entries.every(({ actions }) => actions[0] === 'no-op')) return [{ subjects, changes: [] }]
+  const identity = ({ kind, id }: TerraformSubject): string => `${kind} ${id}`
+  const after = new Map(subjects.map((subject) => [identity(subject), subject]))
+  const changes = reduce(declareBefore).map((before) => ({
+    before,
+    after: after.get(identity(before)),
+  }))
+  return [{ subjects, changes }]
+}
+
+function entryOf(field: Field): Entry[] {
+  const text = (key: string): string => field.get(key).text() ?? ''
+  const type = keptType(text('type'))
+  if (!type || text('mode') === 'data' || field.get('deposed').present) return []
+  const module = text('module_address') && `${text('module_address')}.`
+  const name = `${text('type')}.${text('name')}`
+  const actions = textsIn(field.get('change', 'actions').value)
+  return [
+    {
+      type,
+      field,
+      actions,
+      module,
+      name,
+      address: text('address'),
+      index: field.get('index').value,
+    },
+  ]
+}
+
+/** A resource that is only forgotten lives on, so it is no part of any change. */
+function declareBefore(entry: Entry): Declaration | undefined {
+  const change = entry.field.get('change')
+  const before = change.get('before')
+  if (!before.present || entry.actions.includes('forget')) return undefined
+  const marks = {
+    unknown: undefined,
+    sensitive: change.get('before_sensitive').value,
+    written: undefined,
+  }
+  return declare(
+    entry,
+    before,
+    plannedValue(before.value, marks, () => []),
+  )
+}
+
+function declareAfter(entry: Entry, configuration: Configuration): Declaration | undefined {
+  const change = entry.field.get('change')
+  const after = change.get('after')
+  if (!after.present) return undefined
+  const marks = {
+    unknown: change.get('after_unknown').value,
+    sensitive: change.get('after_sensitive').value,
+    written: configuration.expressionsOf(entry),
+  }
+  const value = plannedValue(after.value, marks, (expression) =>
+    configuration.referencesIn(expression, entry.module, entry.index),
+  )
+  // The provider misses that a group which does not exist yet replaces an NLB, and plans an update.
+  if (
+    entry.actions[0] === 'update' &&
+    isRecord(value) &&
+    typeof value.security_groups === 'string'
+  ) {
+    if (value.security_groups.includes('aws_security_group.'))
+      value.security_groups = [value.security_groups]
+  }
+  return { ...declare(entry, after, value), replacement: replacementOf(entry) }
+}
+
+function declare({ type, address }: Entry, side: Field, value: unknown): Declaration {
+  const body = Field.root(subDocument(side.document, side.path, value))
+  const aliases = ALIASES.map((key) => body.get(key)).flatMap((field) =>
+    field.opaque ? [] : textsIn(field.value),
+  )
+  return {
+    type,
+    id: address,
+    body,
+    aliases: aliases.filter(Boolean).flatMap((a) => [a, a.toLowerCase()]),
+  }
+}
+
+function replacementOf({ field, actions }: Entry): Replacement | undefined {
+  if (!actions.includes('create') || !actions.includes('delete')) return undefined
+  const paths = field.get('change', 'replace_paths').items()
+  const causes = new Set(paths.flatMap((path) => path.get(0).text() ?? []))
+  const at = field.get('change', 'actions').at
+  return { createsFirst: actions[0] === 'create', planned: { at, causes: [...causes] } }
+}
