@@ -1,0 +1,60 @@
+// Where the world must end up once the faults have stopped.
+import { ON_GATE, PAUSED_ANNOTATION } from '../../src/kube/names.js'
+import { claimedNames, REMOVED_KEY } from '../../src/platforms/claims/annotations.js'
+import { PERSONS_HOST } from './faults/people.js'
+import type { Simulation } from './simulation.js'
+
+export function isRunning({ world, monitor }: Simulation): boolean {
+  const { replicas, annotations = {} } = world.cluster.objects.dnsController ?? {}
+  return replicas === monitor.replicas && !(PAUSED_ANNOTATION in annotations)
+}
+
+/** What is still wrong, if anything is. */
+export function unconverged(simulation: Simulation): string | undefined {
+  const { dnsController, cluster, settings } = simulation.world
+  if (!isRunning(simulation)) return 'dns-controller is not back at its count'
+  if (dnsController.failing) return 'dns-controller is wedged'
+  if (!dnsController.idle) return 'dns-controller is still busy'
+  const { annotations = {} } = cluster.objects.gate ?? {}
+  const enforcing = annotations[ON_GATE.mode] === 'enforce' && !(ON_GATE.released in annotations)
+  const check = enforcing ? notHeld : notGivenBack
+  return settings.names.map((name) => check(simulation, name)).find(Boolean)
+}
+
+function isPersons({ world }: Simulation, name: string): boolean {
+  return world.zone.recordsAt(name).some((set) => set.AliasTarget?.DNSName === `${PERSONS_HOST}.`)
+}
+
+function notHeld(simulation: Simulation, name: string): string | undefined {
+  const { world } = simulation
+  const { gate, pods } = world.cluster.objects
+  if (!gate?.names.includes(name))
+    return isPersons(simulation, name) ? undefined : `${name} is not held`
+  if ([...pods.values()].some((pod) => claimedNames(pod.annotations).includes(name))) {
+    return `a pod claims ${name}`
+  }
+  if (isPersons(simulation, name)) return undefined
+  const newest = world.balancers.all.at(-1)
+  const stray = (newest?.ipv6 ? ['A', 'AAAA'] : ['A']).find(
+    (type) => world.lookUp(name, type).join() !== newest?.name,
+  )
+  return stray && `the ${stray} record of ${name} is not the newest balancer's alias`
+}
+
+function notGivenBack(simulation: Simulation, name: string): string | undefined {
+  const { world } = simulation
+  const { gate, pods } = world.cluster.objects
+  if (gate?.names.length) return 'the gate is open'
+  for (const { name: pod, annotations } of pods.values()) {
+    if (REMOVED_KEY in annotations || !claimedNames(annotations).includes(name)) {
+      return `${pod} has not got its claim back`
+    }
+  }
+  // Route 53 compares values, so a swap that was held up for a whole release can still land.
+  const isAlias = world.zone.recordsAt(name).some((set) => set.AliasTarget)
+  if (isAlias && simulation.hadLateWrite) return undefined
+  const masters = world.masters.all.map(({ internalAddresses }) => internalAddresses[0]).sort()
+  return world.lookUp(name).join() === masters.join()
+    ? undefined
+    : `${name} does not list the masters`
+}

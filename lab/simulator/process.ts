@@ -1,0 +1,91 @@
+// One process of fairlead's, and the network between it and the world.
+import { Throttled, Unreachable, type Ports } from '../../src/dns/ports.js'
+import type { Observer } from '../../src/dns/report.js'
+import { describeStep } from '../../src/dns/steps.js'
+import { intercept, isAws, isWrite, type Call } from '../memory/intercept.js'
+import { Witness } from './monitor.js'
+import type { Simulation } from './simulation.js'
+
+/** Lies in wait for a call, and then decides what becomes of it. */
+export interface Mishap {
+  matches(call: Call): boolean
+  strike(process: Process, proceed: () => Promise<unknown>): Promise<unknown>
+}
+
+/** Every matching call fails until then. */
+export interface Outage {
+  until: number
+  of: 'aws' | 'route53-rate' | 'cluster'
+  /** Absent: for every process. */
+  only?: string
+}
+
+/** The adapters' deadline for one call. */
+export const CALL_DEADLINE = 5_000
+
+const never = () => new Promise<never>(() => undefined)
+
+export class Process {
+  readonly ports: Required<Ports>
+  readonly observer: Observer
+  readonly killed: Promise<undefined>
+  #alive = true
+  #onKill?: (nothing: undefined) => void
+  readonly #witness = new Witness()
+
+  constructor(
+    readonly name: string,
+    readonly simulation: Simulation,
+  ) {
+    const { world, log } = simulation
+    this.killed = new Promise((resolve) => (this.#onKill = resolve))
+    const clock: Ports['clock'] = {
+      now: () => world.clock.now(),
+      sleep: (milliseconds, signal) =>
+        this.#alive ? world.clock.sleep(milliseconds, signal) : never(),
+    }
+    const networked = intercept({ ...world.ports, clock }, (call, proceed) =>
+      this.#call(call, proceed),
+    )
+    this.ports = simulation.tamper(networked, world)
+    this.observer = {
+      onStep: (step) => log(() => `${name}: ${describeStep(step)}`),
+      onError: (error) => simulation.noteError(name, error),
+      onReport: (report) => simulation.onReport?.(report),
+    }
+  }
+
+  /** It makes no further call. One that it has already sent may still land. */
+  kill(): void {
+    this.#alive = false
+    this.#onKill?.(undefined)
+  }
+
+  async #call(call: Call, proceed: () => Promise<unknown>): Promise<unknown> {
+    const { simulation } = this
+    const { world, monitor, random, mishaps } = simulation
+    if (this.#alive) simulation.beforeCall(this)
+    // Some calls take time, which lets other processes and the cluster get in between.
+    if (isWrite(call) || random.oneIn(8)) await world.clock.sleep(random.between(5, 150))
+    if (!this.#alive) return never()
+
+    const outage = simulation.outages.find((candidate) => this.#suffers(candidate, call))
+    if (outage?.of === 'route53-rate') throw new Throttled('Rate exceeded.')
+    if (outage) return this.timeOut()
+
+    const watched = () => monitor.watch(call, this.#witness, proceed)
+    const index = mishaps.findIndex((mishap) => mishap.matches(call))
+    const [mishap] = index < 0 ? [] : mishaps.splice(index, 1)
+    return mishap ? mishap.strike(this, watched) : watched()
+  }
+
+  async timeOut(): Promise<never> {
+    await this.ports.clock.sleep(CALL_DEADLINE)
+    throw new Unreachable('No answer in time.')
+  }
+
+  #suffers({ until, of, only = this.name }: Outage, call: Call): boolean {
+    if (this.simulation.world.clock.now() >= until || only !== this.name) return false
+    return of === 'aws' ? isAws(call) : call.port === (of === 'cluster' ? 'cluster' : 'route53')
+  }
+}

@@ -1,0 +1,45 @@
+import { FAULTS, type FaultName } from './faults/index.js'
+import { Random } from './random.js'
+
+export interface PlannedFault {
+  name: FaultName
+  /** It strikes this many of the controller's calls after the fault before it. */
+  afterCalls: number
+  /** Decides its details, so that they stay the same when other faults are taken out. */
+  seed: number
+}
+
+export interface Schedule {
+  seed: number
+  masters: number
+  names: number
+  ipv6: boolean
+  classic: boolean
+  replicas: number
+  /** The faults begin in the steady state, not with the first take-over. */
+  startsHeld: boolean
+  faults: readonly PlannedFault[]
+}
+
+const DECK = Object.entries(FAULTS).flatMap(([name, { weight }]) =>
+  Array<FaultName>(weight).fill(name as FaultName),
+)
+
+export function scheduleFor(seed: number): Schedule {
+  const random = new Random(seed)
+  return {
+    seed,
+    masters: random.between(1, 3),
+    names: random.between(1, 2),
+    ipv6: random.oneIn(3),
+    classic: random.oneIn(4),
+    replicas: random.oneIn(5) ? 2 : 1,
+    startsHeld: random.oneIn(3),
+    faults: Array.from({ length: random.between(1, 7) }, () => ({
+      name: random.pick(DECK),
+      // A cycle takes about a hundred calls, and faults are at their worst in bunches.
+      afterCalls: random.between(0, random.pick([5, 40, 120])),
+      seed: random.between(0, 2 ** 30),
+    })),
+  }
+}
