@@ -1,3 +1,6 @@
+import { statePath } from '../../src/dns/kubernetes/paths.js'
+import type { StoredState } from '../../src/dns/ports.js'
+import { parseState } from '../../src/dns/state.js'
 import { PAUSED_ANNOTATION } from '../../src/kube/names.js'
 import { internalApiName } from '../../src/net/dns-name.js'
 import { CLAIM_KEYS, claimedNames } from '../../src/platforms/claims/annotations.js'
@@ -144,6 +147,11 @@ export class KopsCluster {
       const claiming = pods.map(
         (pod) => pod && claimedNames(pod.metadata.annotations ?? {}).length > 0,
       )
+      // A cycle is noted as owed before its pause, and as paid before its end.
+      const state = await this.plane.admin.find<Partial<StoredState>>(
+        statePath(this.release.namespace),
+      )
+      if (parseState(state?.data ?? {}).owed.length > 0) return false
       const { metadata } = await this.dnsController.deployment()
       if (claiming.some((claims) => claims !== (record !== 'alias'))) return false
       if (metadata.annotations?.[PAUSED_ANNOTATION]) return false
@@ -155,7 +163,7 @@ export class KopsCluster {
 
 /** Resolves once dns-controller has published all masters. fairlead is not installed yet. */
 export async function startKopsCluster(options: ClusterOptions = {}): Promise<KopsCluster> {
-  const { masters = 3, args = { dns: ['--interval=2'] } } = options
+  const { masters = 3, args = { dns: ['--interval=2', '--settle=2'] } } = options
   const plane = await startControlPlane({ names: [internalApiName(NAME)] })
   const aws = await startAws()
   aws.apiPort = plane.port
