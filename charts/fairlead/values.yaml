@@ -26,7 +26,7 @@ dns:
 
 # The periodic check of the running cluster.
 audit:
-  enabled: false
+  enabled: true
   intervalSeconds: 600
 
 tls:

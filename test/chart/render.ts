@@ -3,14 +3,13 @@ import { outputOf, run } from '../../lab/process.js'
 import { scratchFolder } from '../../lab/scratch.js'
 
 export const CHART = 'charts/fairlead'
-export const NAMESPACE = 'guard'
+export const NAMESPACE = 'fairlead'
 export const CLUSTER = 'prod.example.com'
 export const NAME = `api.internal.${CLUSTER}`
 
 /** Values that between them render every template. */
 export const EVERYTHING = {
   cluster: CLUSTER,
-  audit: { enabled: true },
   monitoring: { podMonitor: true, alerts: true },
   dns: { roleArn: 'arn:aws:iam::123456789012:role/fairlead' },
 }

@@ -115,7 +115,7 @@ t.test("the chart's account", needs(...CONTROL_PLANE, 'helm'), async (t) => {
     },
   })
   await at.define(plane, 'openreports.io/v1alpha1', 'ClusterReport', 'Cluster')
-  await at.install(plane, { cluster: CLUSTER, audit: { enabled: true } })
+  await at.install(plane, { cluster: CLUSTER })
   const account = connect({
     kubeconfig: await plane.serviceAccountKubeconfig(NAMESPACE, 'fairlead'),
   })

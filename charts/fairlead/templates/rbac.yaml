@@ -32,7 +32,7 @@ rules:
     resources: [mutatingwebhookconfigurations]
     resourceNames: [fairlead-gate]
     verbs: [get{{ if $sidecar }}, list, watch, patch{{ end }}]
-  {{- if or $sidecar $injects }}
+  {{- if or $sidecar $audit $injects }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations]
     resourceNames: [fairlead]
