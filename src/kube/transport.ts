@@ -9,6 +9,9 @@ import { errorOf, KubeError, type Status } from './error.js'
 /** Under the 90 s after which the API server closes an idle connection. */
 const IDLE_MS = 60_000
 
+/** For a moment after it starts, an API server has not read its roles, and denies everyone. */
+const WARM_UP_MS = 30_000
+
 export interface Call {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
   path: string
@@ -41,6 +44,7 @@ async function statusOf(response: http.IncomingMessage): Promise<Status> {
 /** HTTP to one API server: connections kept alive, a deadline on each call, only KubeErrors. */
 export class Transport {
   readonly #agent = new https.Agent({ keepAlive: true, maxFreeSockets: 8, timeout: IDLE_MS })
+  #lastUnreachable = -Infinity
 
   constructor(private readonly connection: Connection) {}
 
@@ -56,6 +60,7 @@ export class Transport {
       return await Promise.race([this.#accepted(call, stop.signal).then(read), late])
     } catch (error) {
       if (error instanceof KubeError) throw error
+      if (!call.signal?.aborted) this.#lastUnreachable = performance.now()
       const { message, code = '' } = error as NodeJS.ErrnoException
       const cause = stop.signal.aborted
         ? `no answer in ${call.timeoutMs / 1000} s`
@@ -77,8 +82,11 @@ export class Transport {
       const response = await this.#send(call, signal)
       if ((response.statusCode ?? 0) < 300) return response
       const status = await statusOf(response)
-      // A throttled call was not acted on, so even a write can be repeated.
-      if (status.code !== 429 || attempt === 3) throw errorOf(`${call.method} ${call.path}`, status)
+      const error = errorOf(`${call.method} ${call.path}`, status)
+      const mayBeStarting = performance.now() - this.#lastUnreachable < WARM_UP_MS
+      // Neither was acted on, so even a write can be repeated.
+      const passing = status.code === 429 || (error.reason === 'denied' && mayBeStarting)
+      if (!passing || attempt === 3) throw error
       await sleep(1000 * (Number(response.headers['retry-after']) || 1), undefined, { signal })
     }
   }

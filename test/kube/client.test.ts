@@ -171,3 +171,16 @@ t.test('a throttled call is sent again', real, async (t) => {
   t.match(await client.patch('/x', {}), { object: { kind: 'Answer' } })
   t.same(codes, [])
 })
+
+t.test('a denial is tried again only just after an outage', real, async (t) => {
+  const message = 'User "a" cannot get resource "nodes" in API group "" at the cluster scope'
+  const answers = [403, 'down', 403, 200]
+  const client = await clientOfImpostor(t, ({ socket }, reply) => {
+    const code = answers.shift()
+    if (code === 'down') socket.destroy()
+    else reply.writeHead(code, { connection: 'close' }).end(JSON.stringify({ message }))
+  })
+  await t.rejects(client.get('/x'), { reason: 'denied' })
+  await t.rejects(client.get('/x'), { reason: 'unreachable' })
+  await t.resolves(client.get('/x'))
+})
