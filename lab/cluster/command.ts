@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { KubeClient } from '../../src/kube/client.js'
+import { bundledFairlead } from '../bundle.js'
 import { scratchFolder } from '../scratch.js'
 import type { Command } from './container.js'
 import type { ContainerSpec, Pod } from './objects.js'
@@ -64,5 +65,5 @@ export async function commandOf(
   )
   const probe = container.readinessProbe?.httpGet
   const readinessUrl = probe && `http://${address}:${portOf(container, probe.port)}${probe.path}`
-  return { args, env, readinessUrl }
+  return { args: [await bundledFairlead(), ...args], env, readinessUrl }
 }

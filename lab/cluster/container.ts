@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { startFairlead, type Process } from '../process.js'
+import { start, type Process } from '../process.js'
 
 const PAUSE_MS = 100
 
 export interface Command {
+  /** Node's, so the script comes first. */
   args: readonly string[]
   env: NodeJS.ProcessEnv
   /** Without one it runs once. With one it is started again whenever it ends. */
@@ -58,7 +59,7 @@ export class Container {
     const { args, env, readinessUrl } = this.command
     while (!this.#ending) {
       if (!this.#held) {
-        const run = startFairlead(args, { env })
+        const run = start(process.execPath, args, { env })
         this.runs.push(run)
         while (readinessUrl && run.running) await this.#probe(readinessUrl, run)
         const { status } = await run.exited

@@ -1,52 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { KubeClient, KubeObject } from '../../src/kube/client.js'
-import { normalizeName } from '../../src/net/dns-name.js'
-import { valuesOf, type RecordSet } from '../aws/record-set.js'
+import type { KubeClient } from '../../src/kube/client.js'
 import type { Zone } from '../aws/zone.js'
-import { DnsControllerModel, type ModelZone } from '../dns-controller/model.js'
+import { DnsControllerModel } from '../dns-controller/model.js'
 import { until } from '../until.js'
 import { ControlLoop } from './control-loop.js'
 import type { Machine } from './machines.js'
-import { listAll, podPath, PODS, removePod, SYSTEM_PODS } from './objects.js'
+import { modelZoneOf, tickAgainst } from './model-wiring.js'
+import { listAll, podPath, PODS, removePod, SERVICES, SYSTEM_PODS } from './objects.js'
 import type { Pod, Workload } from './objects.js'
 
 const DEPLOYMENTS = '/apis/apps/v1/namespaces/kube-system/deployments'
 const DEPLOYMENT = `${DEPLOYMENTS}/dns-controller`
-const SERVICES = '/api/v1/services'
 
 /** How long its process takes to start, and to end. While it ends it still writes. */
 const START_MS = 300
 const STOP_MS = 300
-
-interface Service extends KubeObject {
-  status: { loadBalancer: { ingress?: { ip: string }[] } }
-}
-
-function modelZoneOf(zone: Zone): ModelZone {
-  const modelled = (set: RecordSet) => ({
-    name: normalizeName(set.Name),
-    type: set.Type,
-    ttl: set.TTL ?? 0,
-    values: valuesOf(set),
-  })
-  return {
-    list: () => Promise.resolve(zone.list().sets.map(modelled)),
-    change(batch) {
-      zone.change(
-        batch.map(({ action, name, type, ttl, values }) => ({
-          Action: action,
-          ResourceRecordSet: {
-            Name: name,
-            Type: type,
-            TTL: ttl,
-            ResourceRecords: values.map((Value) => ({ Value })),
-          },
-        })),
-      )
-      return Promise.resolve()
-    },
-  }
-}
 
 /**
  * dns-controller's pod follows its Deployment, and the model runs while the pod does. It ticks at
@@ -134,22 +102,6 @@ export class DnsController {
   }
 
   async #tick(): Promise<void> {
-    const model = this.#process?.model
-    if (!model) return
-    const pods = await listAll<Pod>(this.client, PODS)
-    const services = await listAll<Service>(this.client, SERVICES)
-    const outcome = await model.tick({
-      pods: pods.map(({ metadata, spec, status }) => ({
-        annotations: metadata.annotations ?? {},
-        hostNetwork: spec.hostNetwork ?? false,
-        nodeName: spec.nodeName,
-        addresses: (status.podIPs ?? []).map(({ ip }) => ip),
-      })),
-      services: services.map(({ metadata, status }) => ({
-        annotations: metadata.annotations ?? {},
-        addresses: (status.loadBalancer.ingress ?? []).map(({ ip }) => ip),
-      })),
-    })
-    if (outcome === 'failed') throw new Error("Route 53 refuses dns-controller's batch")
+    if (this.#process) await tickAgainst(this.client, this.#process.model)
   }
 }

@@ -3,6 +3,7 @@ import type { KubeClient, KubeObject, Metadata, Selection } from '../../src/kube
 import { isKubeError } from '../../src/kube/error.js'
 
 export const PODS = '/api/v1/pods'
+export const SERVICES = '/api/v1/services'
 export const SYSTEM_PODS = '/api/v1/namespaces/kube-system/pods'
 
 export interface ContainerSpec {

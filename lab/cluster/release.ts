@@ -9,10 +9,9 @@ import { ChartWorkloads } from './chart-workloads.js'
 import { ControlLoop } from './control-loop.js'
 import { Forwarder } from './forwarder.js'
 import type { Machine } from './machines.js'
-import { listAll } from './objects.js'
+import { listAll, SERVICES } from './objects.js'
 
 const CHART = resolve('charts/fairlead')
-const SERVICES = '/api/v1/services'
 
 type Ports = Record<'webhook' | 'webhookMetrics' | 'dnsMetrics', number>
 
