@@ -85,11 +85,21 @@ function readTemplate(template: Value): ClusterPart[] {
     masters: template.get('variables', 'masterCount').number(),
     isPrivate: false,
     onStackHub: targetsStackHub(template),
-    needsOutboundRule: hasAgents && !resources.some(letsNodesOut),
+    needsOutboundRule:
+      hasAgents && !resources.some(letsNodesOut) && !reusesBalancer(template, resources),
   }
   return [
     { part: 'cluster', cluster, at, version: valueOf(parameter.get('defaultValue').string()) },
   ]
+}
+
+/** A template for scaling or upgrading names the agents' balancer, but leaves it as it is. */
+function reusesBalancer(template: Value, resources: readonly Value[]): boolean {
+  const name = template.get('variables', 'agentLbName')
+  const isIt = (resource: Value): boolean =>
+    /loadBalancers$/i.test(resource.get('type').label()) &&
+    resource.get('name').label() === name.label()
+  return name.present && !resources.some(isIt)
 }
 
 /** aks-engine's own pools are expressions, so a literal id is the user's. */

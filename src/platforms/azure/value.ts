@@ -20,6 +20,7 @@ interface Budget {
 }
 
 const STEPS = 200
+const MAX_LABEL = 1000
 
 /**
  * A cursor into an ARM template. It ignores the case of keys, as Resource Manager does, and follows
@@ -118,13 +119,12 @@ export class Value {
     const { call } = expression
     const target = /^(variables|parameters)$/.test(call) && this.#follow(expression, budget)
     if (target && target.present) return target.label(budget)
-    const args = expression.args.map((arg) => this.#render(arg, budget))
+    const args = expression.args.map((arg) => this.#render(arg, budget).slice(0, MAX_LABEL))
     if (call === 'concat') return args.join('')
     if (call === 'resourceid') return args.join('/')
     if (call === 'format') {
       const [pattern = '', ...values] = args
-      const text = pattern.replace(/\{(\d)\}/g, (_, index: string) => values[Number(index)] ?? '')
-      return text.slice(0, 1000)
+      return pattern.replace(/\{(\d)\}/g, (_, index: string) => values[Number(index)] ?? '')
     }
     const members = expression.members.map((step) => this.#render(step, budget))
     return `{${[args.join().replaceAll('/', ' ') || call, ...members].join('.')}}`

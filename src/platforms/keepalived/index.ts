@@ -1,17 +1,20 @@
 import type { Platform } from '../../engine/platform.js'
 import type { VrrpInstance } from './instance.js'
 
+const INSTANCE = /^[ \t]{0,40}vrrp_instance[ \t]/m
+const FIRST_WORD = /^[ \t]{0,40}([^\s#!]\S{0,40})/m
+/** A script, a manifest or a guide that quotes a keepalived.conf starts with something else. */
+const OPENING =
+  /^((global_defs|include|instance|net_namespace|(vrrp|static|virtual|track|bfd|linkbeat)_\w+)\{?$|[@$]|\{[{%#]|<%)/
+
 /** Only reads. The vip platform finds the instances that hold the API's address, and judges them. */
 export const keepalived: Platform<VrrpInstance, VrrpInstance> = {
   name: 'keepalived',
   formats: [
     {
       name: 'keepalived.conf',
-      // One that is indented throughout is quoted in some other file, such as a ConfigMap.
-      recognises: ({ origin, text }) =>
-        /^[ \t]{0,16}vrrp_instance[ \t]+\S/m.test(text) &&
-        /^(global_defs|vrrp_\w+)\b/m.test(text) &&
-        !/\.(md|rst|adoc|sh|ya?ml)$/.test(origin),
+      recognises: ({ text }) =>
+        INSTANCE.test(text) && OPENING.test(FIRST_WORD.exec(text)?.[1] ?? ''),
       load: async () => (await import('./read.js')).readKeepalived,
     },
   ],

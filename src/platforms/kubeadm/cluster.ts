@@ -19,5 +19,4 @@ export interface KubeadmCluster extends Subject, Configuration {
   joinTargets: readonly Fact<string>[]
   /** The addresses that keepalived moves between nodes. */
   virtualAddresses: ReadonlySet<string>
-  running: boolean
 }

@@ -8,13 +8,13 @@ import { parseEndpoint } from './endpoint.js'
 import { DEFAULT_PORT } from './nodes.js'
 import type { ClusterPart, KubeadmPart, MemberPart } from './read.js'
 
-type Shared = Pick<KubeadmCluster, 'virtualAddresses' | 'running'>
+type Shared = Pick<KubeadmCluster, 'virtualAddresses'>
 
 export function link(parts: readonly KubeadmPart[], run: Run): KubeadmCluster[] {
   if (parts.length === 0) return []
   const { running } = run.settings
   const addresses = run.subjectsOf(keepalived).flatMap((instance) => instance.addresses)
-  const shared = { running, virtualAddresses: new Set(addresses) }
+  const shared = { virtualAddresses: new Set(addresses) }
   const folders = groupBy(parts, ({ at }) => (running ? '' : folderOf(at)))
   return [...folders.values()].flatMap((neighbours) => linkFolder(neighbours, shared))
 }

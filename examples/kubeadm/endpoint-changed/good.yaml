@@ -1,0 +1,5 @@
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+controlPlaneEndpoint: k8s.example.com:6443
+apiServer:
+  certSANs: [api.example.com]
