@@ -41,8 +41,10 @@ export class Process {
     this.killed = new Promise((resolve) => (this.#onKill = resolve))
     const clock: Ports['clock'] = {
       now: () => world.clock.now(),
-      sleep: (milliseconds, signal) =>
-        this.#alive ? world.clock.sleep(milliseconds, signal) : never(),
+      sleep: async (milliseconds, signal) => {
+        await world.clock.sleep(milliseconds, signal)
+        if (!this.#alive) await never()
+      },
     }
     const networked = intercept({ ...world.ports, clock }, (call, proceed) =>
       this.#call(call, proceed),

@@ -32,7 +32,8 @@ export function recordOf(
     if (set.hasRoutingPolicy) return 'foreign'
     if (set.type === 'CNAME') return balancerOf(set) ? 'cname' : 'foreign'
     if (!set.alias) {
-      return set.values.every(isPlaceholderAddress) ? 'placeholder' : 'addresses'
+      const isPlaceholder = set.values.length === 1 && set.values.every(isPlaceholderAddress)
+      return isPlaceholder ? 'placeholder' : 'addresses'
     }
     if (balancerOf(set)) return 'alias'
     return gone.includes(hostOf(set.alias.dnsName)) ? 'dangling' : 'foreign'

@@ -120,8 +120,10 @@ class Replica {
     )
     const awsFailed = failures.isLasting('survey') || failures.isLasting('record')
     failures.clear()
-    // Throttling is the whole account's, so another replica would fare no better.
-    if (awsFailed && !(error instanceof Throttled) && this.options.leadership) {
+    if (error instanceof Throttled) {
+      // The rate is the whole account's, so another replica would fare no better.
+      await this.#alarm.sleep(delay)
+    } else if (awsFailed && this.options.leadership) {
       this.#standBackUntil = this.ports.clock.now() + delay
       await this.#resign()
     } else {

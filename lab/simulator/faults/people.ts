@@ -59,6 +59,7 @@ const uninstall: Fault = {
     cluster.uninstall()
     if (random.oneIn(2)) return
     await clock.sleep(random.seconds(1, 20))
+    simulation.log(() => 'the chart is installed again')
     cluster.install('enforce')
     simulation.startSidecar()
     simulation.startSidecar()
