@@ -91,7 +91,8 @@ function findingOf(
   status: Finding['status'],
 ): Finding {
   const remedy = problem.remedy ?? rule.remedy
-  return { ...problem, rule: rule.id, remedy, subject: id, resource, dnsNames, status }
+  // With the spread first, V8 would make a new hidden class for each finding, and keep it long.
+  return { rule: rule.id, subject: id, resource, dnsNames, status, ...problem, remedy }
 }
 
 /** A fixed order that does not depend on the locale or on the order of reading. */

@@ -2,9 +2,16 @@ import ipaddr from 'ipaddr.js'
 
 type Block = [ipaddr.IPv4 | ipaddr.IPv6, number]
 
+const FOUR_PARTS = /^(0|[1-9]\d*)(\.(0|[1-9]\d*)){3}$/
+
+/** Left to guess, ipaddr.js tries each family and throws, which is slow. */
+function familyOf(text: string) {
+  return text.includes(':') ? ipaddr.IPv6 : ipaddr.IPv4
+}
+
 /** Only the usual spellings count: to a resolver `1` and `0x7f.1` are addresses too. */
 export function isAddress(text: string): boolean {
-  return ipaddr.IPv4.isValidFourPartDecimal(text) || ipaddr.IPv6.isValid(text)
+  return familyOf(text).isValid(text) && (text.includes(':') || FOUR_PARTS.test(text))
 }
 
 export function isLoopback(host: string): boolean {
@@ -14,8 +21,9 @@ export function isLoopback(host: string): boolean {
 /** An address is a block of one. */
 function blockOf(text: string): Block | undefined {
   if (!isAddress(text.split('/')[0] ?? '')) return undefined
-  if (text.includes('/')) return ipaddr.isValidCIDR(text) ? ipaddr.parseCIDR(text) : undefined
-  const address = ipaddr.parse(text)
+  const family = familyOf(text)
+  if (text.includes('/')) return family.isValidCIDR(text) ? family.parseCIDR(text) : undefined
+  const address = family.parse(text)
   return [address, address.kind() === 'ipv4' ? 32 : 128]
 }
 

@@ -1,13 +1,12 @@
-import 'reflect-metadata'
 import { KeyObject, webcrypto } from 'node:crypto'
-import { X509CertificateGenerator } from '@peculiar/x509'
+import { x509 } from '../net/x509.js'
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' }
 
 /** A client certificate that nobody trusts. Its name explains the failed login in the log. */
 export async function throwawayCertificate(): Promise<{ cert: string; key: string }> {
   const keys = await webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify'])
-  const certificate = await X509CertificateGenerator.createSelfSigned({
+  const certificate = await x509.X509CertificateGenerator.createSelfSigned({
     name: 'CN=fairlead-probe',
     keys,
     signingAlgorithm: ALGORITHM,

@@ -79,7 +79,7 @@ export function restoreClaims(annotations: Annotations, names: readonly string[]
 }
 
 export function applyEdits(annotations: Annotations, edits: AnnotationEdits): Annotations {
-  const merged = Object.entries({ ...annotations, ...edits })
+  const merged = [...new Map([...Object.entries(annotations), ...Object.entries(edits)])]
   return Object.fromEntries(merged.filter((entry): entry is [string, string] => entry[1] !== null))
 }
 

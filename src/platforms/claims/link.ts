@@ -28,18 +28,18 @@ export function linkClaimants(parts: readonly Part[], run: Run): Claimant[] {
     const guarded = spec !== undefined || isHeld(claim.name)
     const unseen = running && !guarded ? 'unknown' : 'expected'
     return {
-      ...claim,
       guarded,
       guardedAt: [spec?.publicName, spec?.internalName, spec?.defaultInternalName].find(
         (name) => valueOf(name) === claim.name,
       )?.at,
       balancer: spec ? balancerOf(specs) : unseen,
+      ...claim,
     }
   }
 
   return claimants.map((claimant) => ({
-    ...claimant,
     dnsNames: claimant.claims.map(({ name }) => name),
+    ...claimant,
     claims: claimant.claims.map(judge),
   }))
 }

@@ -21,8 +21,8 @@ export function complete({ spec, groups, stamps }: Joined, settings: Settings): 
   const hasWorkers = groups.length > servers.length
 
   return {
-    ...spec,
     kind: 'kops-cluster',
+    ...spec,
     dnsNames: [...new Set([...internalNames, valueOf(spec.publicName)])].filter(
       (name) => name !== undefined,
     ),
