@@ -29,7 +29,11 @@ async function load(): Promise<HclParser> {
   const parser = new Parser()
   parser.setLanguage(await Language.load(shippedFile('dist', 'tree-sitter-hcl.wasm')))
   return (source, wanted) => {
-    const tree = parser.parse(source.text)
+    let tree = parser.parse(source.text)
+    if (tree?.rootNode.hasError) {
+      tree.delete()
+      tree = parser.parse(withPlainKeys(source.text))
+    }
     if (!tree) throw new Unreadable('its HCL cannot be parsed', source.place(0))
     try {
       if (tree.rootNode.hasError) throw faultIn(source, tree.rootNode)
@@ -46,6 +50,17 @@ async function load(): Promise<HclParser> {
       tree.delete()
     }
   }
+}
+
+/**
+ * Terraform 0.11 allowed quoted and dotted names for attributes. The grammar gets a plain name of
+ * the same length, and the real one is still read from the source.
+ */
+function withPlainKeys(text: string): string {
+  return text.replace(
+    /^([ \t]*)("[^"\n]*"|[\w-]+\.[\w.-]+)(?=[ \t]*=[^=>])/gm,
+    (_, indent: string, key: string) => indent + 'x'.repeat(key.length),
+  )
 }
 
 function bodyOf(node: Node): Node | undefined {

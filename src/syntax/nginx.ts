@@ -1,5 +1,12 @@
 import type { Source } from '../engine/platform.js'
-import { directiveOf, Scanner, type Dialect, type Directive, type Token } from './scanner.js'
+import {
+  directiveOf,
+  isInsertion,
+  Scanner,
+  type Dialect,
+  type Directive,
+  type Token,
+} from './scanner.js'
 
 export type { Directive }
 
@@ -41,10 +48,10 @@ export function parseBlocks(source: Source, dialect: keyof typeof DIALECTS): Dir
     for (; token && (token.isWord || token.text !== '}'); token = scanner.next()) {
       if (token.isWord) words.push(token)
       else if (token.text === '{') openBlock(token)
-      else if (token.text === ';' || dialect === 'keepalived' || isInsertion(words)) endDirective()
+      else if (token.text === ';' || dialect === 'keepalived' || standsAlone(words)) endDirective()
     }
 
-    if (words[0] && dialect === 'nginx' && !isInsertion(words)) {
+    if (words[0] && dialect === 'nginx' && !standsAlone(words)) {
       throw scanner.fault('this directive does not end with a semicolon', words[0].offset)
     }
     if (token && !opener) throw scanner.fault('this brace closes nothing', token.offset)
@@ -56,7 +63,7 @@ export function parseBlocks(source: Source, dialect: keyof typeof DIALECTS): Dir
   return readBlock(0)
 }
 
-/** A template's expression on a line of its own brings whole directives with it. */
-function isInsertion(words: readonly Token[]): boolean {
-  return words.length === 1 && words[0]?.text.startsWith('${') === true
+/** An insertion on a line of its own needs no semicolon. */
+function standsAlone(words: readonly Token[]): boolean {
+  return words.length === 1 && isInsertion(words[0]?.text ?? '')
 }

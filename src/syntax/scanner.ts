@@ -1,4 +1,5 @@
 import { Unreadable, type Source } from '../engine/platform.js'
+import { hasPlaceholder } from './placeholder.js'
 import { detach } from './source.js'
 import { templateTagAt } from './template-tag.js'
 
@@ -45,6 +46,11 @@ export function directiveOf(first: Token, rest: readonly Token[], parent?: Token
     ...(first.branches > branches && { conditional: true }),
     ...(first.loops > loops && { repeated: true }),
   }
+}
+
+/** Whether a directive's name is really a mark where a template or `sed` puts whole directives. */
+export function isInsertion(name: string): boolean {
+  return hasPlaceholder(name) || /^\W{0,3}[A-Z][A-Z\d_]+\W{0,3}$/.test(name)
 }
 
 const isSpace = (char: string): boolean => char <= ' '

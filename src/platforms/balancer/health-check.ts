@@ -44,6 +44,9 @@ export function checkFault(listener: Listener): CheckFault | undefined {
 }
 
 function requestFault(check: HealthCheck): CheckFault | undefined {
+  if (check.lacksHost && !mayAccept(check, [400])) {
+    return { at: check.protocol.at, cause: 'speaks HTTP/1.1 with no Host header, and gets 400' }
+  }
   // With anonymous requests off every path gives 401, and some checks count on that.
   if (check.sendsCredentials || mayAccept(check, [401, 403])) return undefined
   const { method, path, accepts } = check

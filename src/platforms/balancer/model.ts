@@ -72,6 +72,8 @@ export interface HealthCheck {
   /** The statuses that pass. Absent, they are 200 to 399. */
   accepts?: Fact<readonly StatusRange[]>
   sendsCredentials?: boolean
+  /** It speaks HTTP/1.1 with no Host header. */
+  lacksHost?: boolean
 }
 
 export type StatusRange = readonly [from: number, to: number]

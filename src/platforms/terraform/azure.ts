@@ -19,9 +19,11 @@ export function azureBalancers(module: Module): (Balancer | BalancerSku)[] {
     const rules = rulesOf(declaration).filter(
       (rule) => !/^udp$/i.test(rule.body.get('protocol').text() ?? ''),
     )
+    const madeByKops =
+      body.get('tags', 'KubernetesCluster').present && body.get('name').text()?.startsWith('api-')
     const listeners = apiListenersAmong(
       rules.map((rule) => ruleCandidate(module, rule)),
-      { labels: labelsOf(declaration) },
+      { labels: labelsOf(declaration), madeByKops },
     )
     const frontends = rules
       .filter((rule) => listeners.some((listener) => listener.id === rule.id))
@@ -31,7 +33,7 @@ export function azureBalancers(module: Module): (Balancer | BalancerSku)[] {
       ...{ kind: 'balancer', id, at: body.at, listeners, remedies: AZURE_REMEDIES },
       product: known('azure-balancer', body.at),
       internal: internal.find(valueOf) ?? internal[0],
-      controlPlane: module.avoidsHairpin ? { callsItself: 'never' } : undefined,
+      controlPlane: module.avoidsHairpin || madeByKops ? { callsItself: 'never' } : undefined,
       ...identityOf(module, declaration, frontends),
     }
     if (listeners.length === 0) return [balancer]

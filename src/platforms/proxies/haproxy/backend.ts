@@ -2,7 +2,7 @@ import { known, unknown, valueOf } from '../../../engine/fact.js'
 import type { Source } from '../../../engine/platform.js'
 import type { Fact, Place } from '../../../engine/types.js'
 import { hasPlaceholder } from '../../../syntax/placeholder.js'
-import type { Directive } from '../../../syntax/scanner.js'
+import { isInsertion, type Directive } from '../../../syntax/scanner.js'
 import type { HealthCheck, Listener } from '../../balancer/model.js'
 import { addressOf, commonPort, hostsOf, isSocketPath, type Address } from '../address.js'
 import type { CheckStyle } from './check-style.js'
@@ -34,7 +34,7 @@ export function readServers(
 ): Servers | undefined {
   const lines = section.block ?? []
   const servers = serversIn(source, lines, inherited.serverOptions)
-  const hasInsertion = lines.some(({ name }) => hasPlaceholder(name))
+  const hasInsertion = lines.some(({ name }) => isInsertion(name))
   const [first] = servers
   if (!first) return hasInsertion ? { port: undefined, portless: false } : undefined
 

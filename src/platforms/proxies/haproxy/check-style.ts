@@ -84,11 +84,13 @@ function readRequest(source: Source, option: Directive, send?: Directive): Parti
     const sent = send && keywords.map((keyword) => wordAfter(send, keyword)).find(Boolean)
     return send && sent ? literal(source, send, sent) : literal(source, option, fallback)
   }
+  const words = [...given, ...(send?.args ?? [])]
   const lone = given.length === 1 && hasPlaceholder(path)
   return {
     method: part(lone ? path : method, 'meth'),
     path: mapFact(part(path, 'uri', 'uri-lf'), (uri) => uri.replace(/^https?:\/\/[^/]*/, '')),
-    sendsCredentials: [...given, ...(send?.args ?? [])].some((word) => /authorization/i.test(word)),
+    sendsCredentials: words.some((word) => /authorization/i.test(word)),
+    lacksHost: words.includes('HTTP/1.1') && !words.some((word) => /host|:\/\/|\$/i.test(word)),
   }
 }
 

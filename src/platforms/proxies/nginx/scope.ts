@@ -2,8 +2,7 @@ import { known, unknown } from '../../../engine/fact.js'
 import { groupBy } from '../../../engine/group.js'
 import type { Source } from '../../../engine/platform.js'
 import type { Fact } from '../../../engine/types.js'
-import { hasPlaceholder } from '../../../syntax/placeholder.js'
-import type { Directive } from '../../../syntax/scanner.js'
+import { isInsertion, type Directive } from '../../../syntax/scanner.js'
 
 /** Stock snippets that set none of what we read. */
 const HARMLESS_INCLUDE = /(^|\/)(proxy_params|mime\.types|options-ssl-nginx\.conf)$/
@@ -26,7 +25,7 @@ export class Scope {
       directive.name !== 'http' &&
       directive.name !== 'stream' &&
       block.some(({ name, args: [file = ''] }) =>
-        name === 'include' ? !HARMLESS_INCLUDE.test(file) : hasPlaceholder(name),
+        name === 'include' ? !HARMLESS_INCLUDE.test(file) : isInsertion(name),
       )
   }
 
