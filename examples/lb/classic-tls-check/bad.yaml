@@ -1,0 +1,10 @@
+Resources:
+  Api:
+    Type: AWS::ElasticLoadBalancing::LoadBalancer
+    Properties:
+      Listeners:
+        - Protocol: TCP
+          LoadBalancerPort: 6443
+          InstancePort: 6443
+      HealthCheck:
+        Target: SSL:6443

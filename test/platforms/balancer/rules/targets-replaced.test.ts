@@ -1,0 +1,29 @@
+import { targetsReplaced } from '../../../../src/platforms/balancer/rules/targets-replaced.js'
+import { testRule } from '../../test-rule.js'
+import { nlb, stack } from '../inputs.js'
+
+const IP = 'target_type = "ip"'
+const renamed = (mark) =>
+  nlb()
+    .replace('"aws_lb_target_group" "api" {', `"aws_lb_target_group" "next" { ${mark}`)
+    .replace('aws_lb_target_group.api', 'aws_lb_target_group.next')
+
+testRule(targetsReplaced, {
+  'a new target type': {
+    before: nlb(),
+    files: nlb({ group: `${IP} # <- warning` }),
+    message:
+      "The API's target group aws_lb_target_group.api is made anew because target_type changes from instance to ip. The API has no healthy target until the new ones pass their checks.",
+  },
+  'a change in place': { before: nlb(), files: nlb({ group: 'preserve_client_ip = false' }) },
+  'an echo of a new balancer': {
+    before: nlb(),
+    files: nlb({ group: IP, balancer: 'internal = true' }),
+  },
+  'a new address': { before: nlb(), files: renamed('# <- warning') },
+  'a moved group': {
+    before: nlb(),
+    files: `${renamed('')}moved {\nfrom = aws_lb_target_group.api\nto = aws_lb_target_group.next\n}`,
+  },
+  CloudFormation: { before: stack(), files: stack({ group: 'TargetType: ip # <- warning' }) },
+})
