@@ -97,7 +97,8 @@ function nearestConfig(): string | undefined {
 function onlyDocument(file: string, text: string): Document | undefined {
   const [document, second] = parseYaml(sourceOf(file, text), STRICT).flatMap((result) => {
     if (!(result instanceof Unreadable)) return result.value === null ? [] : [result]
-    throw new JobError(`${lineOf(result.at)}: This is not valid YAML: ${result.message}.`)
+    const hint = result.message.includes('alias') ? ' Put a glob that starts with * in quotes.' : ''
+    throw new JobError(`${lineOf(result.at)}: This is not valid YAML: ${result.message}.${hint}`)
   })
   if (!second) return document
   throw new JobError(`${lineOf(second.place([]))}: A second document starts here. Join the two.`)

@@ -10,9 +10,11 @@ import type { Outcome } from '../input/read-source.js'
 import type { FileCounts } from '../report/report.js'
 import type { Gathered } from './check-judge.js'
 import { showProgress } from './progress.js'
+import { tell } from './terminal.js'
 
 export interface FileOptions {
   base?: string
+  name?: readonly string[]
   kopsVersion?: string
   aksEngineVersion?: string
 }
@@ -20,7 +22,7 @@ export interface FileOptions {
 /** Reads the files of a run, and their earlier version if there is a base. */
 export async function gatherFiles(
   paths: readonly string[],
-  { base, kopsVersion, aksEngineVersion }: FileOptions,
+  { base, name: guardedNames = [], kopsVersion, aksEngineVersion }: FileOptions,
   config: Config,
 ): Promise<Gathered> {
   const { isExcluded } = config
@@ -35,20 +37,24 @@ export async function gatherFiles(
   const options = { isExcluded, patches, onRead: progress.step }
   const [before, after] = [new Reading(platforms), new Reading(platforms)]
   let outcomes: Map<string, Outcome>
+  let baseIsEmpty: boolean
   try {
     const oldOutcomes = await readInputs(before, old, { ...options, earlier: true })
     const wasOurs = (origin: string): boolean => oldOutcomes.get(origin) === 'judged'
+    baseIsEmpty = [...oldOutcomes.values()].every((outcome) => outcome === 'skipped')
     outcomes = await readInputs(after, today, { ...options, wasOurs })
   } finally {
     progress.clear()
   }
 
-  const settings = settingsOf(config, { kopsVersion, aksEngineVersion })
+  if (earlier && baseIsEmpty) tell('The base holds nothing to compare with, so everything is new.')
+
+  const settings = settingsOf(config, { guardedNames, kopsVersion, aksEngineVersion })
   const scene = after.link(settings)
   return {
     scene,
     // --kops-version is the version that will apply the change, and says nothing of the past.
-    base: earlier && before.link(settingsOf(earlierConfig, { aksEngineVersion })),
+    base: earlier && before.link(settingsOf(earlierConfig, { guardedNames, aksEngineVersion })),
     origins: [...outcomes.keys()].filter((origin) => outcomes.get(origin) === 'judged'),
     now: settings.now,
     files: count(outcomes.values()),

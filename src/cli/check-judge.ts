@@ -9,7 +9,7 @@ import { waiverUses } from '../platforms/input/waiver-use.js'
 import type { Report } from '../report/report.js'
 
 /** All that judging needs, wherever it was read from. */
-export interface Gathered extends Pick<Report, 'files' | 'linesOf'> {
+export interface Gathered extends Pick<Report, 'files' | 'live' | 'linesOf'> {
   scene: Scene
   base?: Scene
   /** The inputs that were judged in full. */

@@ -1,17 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import { loadConfig } from '../config.js'
+import { loadConfig, type Config } from '../config.js'
 import { JobError } from '../engine/job-error.js'
 import { VERSION } from '../engine/version-pattern.js'
 import { plural } from '../report/summary.js'
 import { gatherFiles, type FileOptions } from './check-files.js'
 import { findingsOf, judgeGathered, throwFailures, type Gathered } from './check-judge.js'
 import { stripsIn } from './check-strips.js'
+import { parseNames } from './flags.js'
 import { addExamples } from './help.js'
 import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
 
 interface CheckOptions extends ReportOptions, FileOptions {
   allowEmpty?: boolean
   writeWaivers?: boolean
+  live?: boolean
+  context?: string
 }
 
 export function addCheck(program: Command): void {
@@ -23,6 +26,9 @@ export function addCheck(program: Command): void {
     )
     .argument('[path...]', 'files, folders, or - for standard input (default: this folder)')
     .option('--base <ref|path>', 'an earlier version to compare with; only new findings fail')
+    .addOption(new Option('--live', 'read a running cluster instead of files').conflicts('base'))
+    .option('--context <name>', "with --live, the kubeconfig's context")
+    .option('--name <dnsname>', 'a name that nothing else may claim; repeatable', parseNames)
     .option('--kops-version <version>', 'the kOps that will apply the specs', parseVersion)
     .option('--aks-engine-version <version>', 'the aks-engine that built the cluster', parseVersion)
     .option('--allow-empty', 'succeed even if no file is recognised')
@@ -35,27 +41,45 @@ export function addCheck(program: Command): void {
     ['kops get all -o yaml | fairlead check -', 'Judge a cluster as kOps stores it'],
     ['fairlead check rendered/new --base rendered/old', 'Compare two renderings of templates'],
     ['fairlead check --format github --output sarif=fairlead.sarif', 'Write two reports at once'],
+    ['fairlead check --live --context prod', 'Judge a running cluster'],
     ['fairlead check --write-waivers', 'Accept the findings of an existing repository'],
   ])
 }
 
 async function check(given: string[], options: CheckOptions): Promise<void> {
-  const paths = given.length > 0 ? given : ['.']
   let config = await loadConfig(options.config)
-  const gathered = await gatherFiles(paths, options, config)
-  if (!options.allowEmpty) refuseEmpty(gathered, paths)
-
+  const gathered = await (options.live ? fromCluster : fromFiles)(given, options, config)
   const verdict = judgeGathered(gathered)
   if (options.writeWaivers) {
     throwFailures(verdict)
     const { writeWaivers } = await import('./write-waivers.js')
     config = await writeWaivers(config, gathered, findingsOf(verdict, gathered, config), options)
   }
-  const { scene, files, linesOf } = gathered
+  const { scene, files, live, linesOf } = gathered
   const strips = stripsIn(scene, config)
   const findings = findingsOf(verdict, gathered, config)
-  process.exitCode = await printReport(options, { findings, files, strips, linesOf })
+  process.exitCode = await printReport(options, { findings, files, live, strips, linesOf })
   throwFailures(verdict)
+}
+
+async function fromFiles(given: string[], options: CheckOptions, config: Config): Promise<Gathered> {
+  if (options.context !== undefined) throw new JobError('--context needs --live.')
+  const paths = given.length > 0 ? given : ['.']
+  const gathered = await gatherFiles(paths, options, config)
+  if (!options.allowEmpty) refuseEmpty(gathered, paths)
+  return gathered
+}
+
+async function fromCluster(paths: string[], options: CheckOptions, config: Config): Promise<Gathered> {
+  if (paths.length > 0) throw new JobError('--live reads a cluster, not files. Leave out the paths.')
+  const { context, name: guardedNames = [], kopsVersion } = options
+  const { gatherLive } = await import('./check-live.js')
+  const client = (await import('../kube/connect.js')).connect({ context })
+  try {
+    return await gatherLive(client, config, { guardedNames, kopsVersion })
+  } finally {
+    client.close()
+  }
 }
 
 /** A pipeline that points at the wrong folder must not stay green. */

@@ -1,4 +1,4 @@
-import { plural } from '../report/summary.js'
+import { grouped, plural } from '../report/summary.js'
 
 const FIRST_AFTER_MS = 500
 const EVERY_MS = 100
@@ -23,7 +23,7 @@ export function showProgress(
       if (now() < due) return
       due = now() + EVERY_MS
       drawn = true
-      stream.write(`\rReading ${done.toLocaleString('en-US')} of ${plural(total, 'file')}`)
+      stream.write(`\rReading ${grouped(done)} of ${plural(total, 'file')}`)
     },
     clear() {
       if (drawn) stream.write('\r\u001b[K')

@@ -9,7 +9,8 @@ export function closest(word: string, candidates: Iterable<string>): string | un
     const whole = candidate.toLowerCase()
     // People leave out the family of a rule: "hairpin" for "lb/hairpin".
     const last = whole.slice(whole.lastIndexOf('/') + 1)
-    const edits = Math.min(distance(typed, whole), distance(typed, last) + 0.5)
+    const cutShort = typed.length > 3 && whole.startsWith(typed) ? 2 : Infinity
+    const edits = Math.min(distance(typed, whole), distance(typed, last) + 0.5, cutShort)
     if (edits >= shortest) continue
     best = candidate
     shortest = edits

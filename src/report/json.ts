@@ -8,6 +8,7 @@ export function json(report: Report): string {
     version: 1,
     findings: report.findings.map(entryOf),
     summary: summaryOf(report),
+    live: report.live,
     strips: report.strips?.map(({ subject, annotation, names, at }) => ({
       subject,
       annotation,

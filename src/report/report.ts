@@ -27,6 +27,13 @@ export interface FileCounts {
   notJudged: number
 }
 
+export interface LiveCounts {
+  server: string
+  objects: number
+  /** The resources that could not be listed. */
+  notJudged: readonly string[]
+}
+
 /** What a command has to say. Each format shows as much of it as it has room for. */
 export interface Report {
   findings: readonly Finding[]
@@ -37,6 +44,7 @@ export interface Report {
   /** The command's own top-level JSON fields. */
   fields?: Readonly<Record<string, unknown>>
   files?: FileCounts
+  live?: LiveCounts
   strips?: readonly Strip[]
   /** The lines of the input that holds a place, for code frames. */
   linesOf?: (place: Place) => readonly string[] | undefined

@@ -1,4 +1,5 @@
 import type { Finding, Severity } from '../engine/types.js'
+import { printable } from './printable.js'
 import type { FileCounts, Report, Strip } from './report.js'
 
 /** The severities count new findings only, so the five numbers add up to all findings. */
@@ -25,8 +26,13 @@ export function summaryOf({ findings, files }: Report): Summary {
   }
 }
 
+/** 10,000. `toLocaleString` would load megabytes of locale data for it. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')
+}
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
 /** "2 errors, 1 warning, 3 existing." */
@@ -37,19 +43,25 @@ export function describeFindings({ errors, warnings, notes, existing, waived }: 
     errors > 0 && plural(errors, 'error'),
     warnings > 0 && plural(warnings, 'warning'),
     notes > 0 && plural(notes, 'note'),
-    existing > 0 && `${existing} existing`,
-    waived > 0 && `${waived} waived`,
+    existing > 0 && `${grouped(existing)} existing`,
+    waived > 0 && `${grouped(waived)} waived`,
   ]
   return `${parts.filter(Boolean).join(', ')}.`
 }
 
-export function describeFiles({ judged, skipped, notJudged }: FileCounts): string {
-  return `${plural(judged, 'file')} judged, ${skipped} skipped, ${notJudged} not judged.`
+/** What was and was not looked at, so that silence is never taken for a clean result. */
+export function describeInputs({ files, live }: Report): string {
+  if (live) {
+    const unseen = live.notJudged.length > 0 ? ` Not judged: ${live.notJudged.join(', ')}.` : ''
+    return printable(`${plural(live.objects, 'object')} read from ${live.server}.${unseen}`)
+  }
+  if (!files) return ''
+  const { judged, skipped, notJudged } = files
+  return `${plural(judged, 'file')} judged, ${grouped(skipped)} skipped, ${grouped(notJudged)} not judged.`
 }
 
 export function describeRun(report: Report): string {
-  const findings = describeFindings(summaryOf(report))
-  return report.files ? `${findings} ${describeFiles(report.files)}` : findings
+  return `${describeFindings(summaryOf(report))} ${describeInputs(report)}`.trimEnd()
 }
 
 export function describeStrip({ subject, annotation, names }: Strip): string {

@@ -2,7 +2,7 @@ import type { Finding } from '../engine/types.js'
 import { codeFrame } from './code-frame.js'
 import { printable, printableLines } from './printable.js'
 import { findingsToShow, locationOf, type Report, type View } from './report.js'
-import { describeFiles, describeFindings, describeStrip, summaryOf } from './summary.js'
+import { describeFindings, describeInputs, describeStrip, summaryOf } from './summary.js'
 import { wrap } from './wrap.js'
 
 const COLOR = { error: 'red', warning: 'yellow', note: 'blue' } as const
@@ -36,7 +36,7 @@ function describe(finding: Finding, report: Report, { colors, width }: View): st
 
 function closing(report: Report, shown: readonly Finding[], { colors }: View): string {
   const summary = summaryOf(report)
-  const { errors, warnings, notes, files } = summary
+  const { errors, warnings, notes } = summary
   const paint = errors > 0 ? colors.red : warnings > 0 ? colors.yellow : colors.green
   const verdict = colors.bold(paint(describeFindings(summary)))
   const gravest = shown.find(({ severity }) => severity === 'error') ?? shown[0]
@@ -45,7 +45,7 @@ function closing(report: Report, shown: readonly Finding[], { colors }: View): s
     errors + warnings + notes > shown.length && 'To list the notes, add --notes.',
   ]
   return [
-    files ? `${verdict} ${describeFiles(files)}` : verdict,
+    `${verdict} ${describeInputs(report)}`.trimEnd(),
     ...hints.filter((hint) => typeof hint === 'string').map(colors.dim),
   ].join('\n')
 }

@@ -1,6 +1,8 @@
 import type { UnreadInput } from '../../../engine/reading.js'
 import type { Rule } from '../../../engine/types.js'
 
+const PAST_A_LIMIT = 'Split the file, or add it to "exclude" in fairlead.yaml.'
+
 export const unreadable: Rule<UnreadInput> = {
   id: 'input/unreadable',
   judges: 'unread-input',
@@ -12,15 +14,13 @@ export const unreadable: Rule<UnreadInput> = {
     'Mend the file at this place. If it is broken on purpose, add it to "exclude" in fairlead.yaml.',
   sources: ['https://yaml.org/spec/1.2.2/'],
 
-  *check({ at, cause, template }) {
+  *check({ at, cause, template, remedy }) {
     if (template !== undefined) return
     yield {
       severity: 'error',
       at,
-      message: `${at.origin} cannot be read: ${cause.replace(/\.$/, '')}. What it holds there is not judged.`,
-      remedy: cause.includes('the limit of')
-        ? 'Split the file, or add it to "exclude" in fairlead.yaml.'
-        : undefined,
+      message: `Not judged, because ${at.origin} cannot be read: ${cause.replace(/\.$/, '')}.`,
+      remedy: remedy ?? (cause.includes('the limit of') ? PAST_A_LIMIT : undefined),
     }
   },
 }

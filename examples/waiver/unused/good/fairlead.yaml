@@ -1,0 +1,4 @@
+waivers:
+  - rule: kops/equal-names
+    match: Cluster/prod.example.com
+    reason: outside clients are moving to the new name
