@@ -104,7 +104,7 @@ t.test('adding waivers keeps every line', async (t) => {
       const [before, after] = [text ? load(text) : {}, load(edited)]
       t.same(new Set(after.waivers), new Set([...(before.waivers ?? []), added]))
       t.same({ ...after, waivers: [] }, { ...before, waivers: [] })
-      for (const comment of text.match(/# .*(\nrules)?/g) ?? []) t.match(edited, comment)
+      for (const comment of text.match(/# about rules\nrules|# .*/g) ?? []) t.match(edited, comment)
     })
   }
 })

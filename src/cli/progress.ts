@@ -14,8 +14,7 @@ export function showProgress(
   stream: Pick<NodeJS.WriteStream, 'isTTY' | 'write'> = process.stderr,
   now: () => number = Date.now,
 ): Progress {
-  const canRedraw = stream.isTTY && process.env.TERM !== 'dumb'
-  let due = canRedraw ? now() + FIRST_AFTER_MS : Infinity
+  let due = stream.isTTY ? now() + FIRST_AFTER_MS : Infinity
   let [done, drawn] = [0, false]
   return {
     step() {

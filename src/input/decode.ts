@@ -4,7 +4,8 @@ export function decode(bytes: Buffer): string | undefined {
   // Buffer keeps ASCII at one byte a character, which halves what a large plan takes.
   const whole = encoding === 'utf-8' ? bytes.toString() : new TextDecoder(encoding).decode(bytes)
   if (whole.slice(0, 8000).includes('\0')) return undefined
-  const text = whole.startsWith('\ufeff') ? whole.slice(1) : whole
+  // Files that were joined have a byte order mark where each of them starts.
+  const text = whole.includes('\ufeff') ? whole.replace(/^\ufeff/gm, '') : whole
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text
 }
 

@@ -16,10 +16,11 @@ const REACH = 120
 const MAX_CONTEXT = 3
 const MAX_LINES_BACK = 2000
 
-/** `\n` counts too: a whole file may sit in one JSON string. */
+/** Separators count inside quotes too, and so does `\n`: a whole file may sit in one string. */
 const UP_TO_LAST_SEPARATOR = /^.*(?:[,;{[]|\\n)\s*/s
-const STATEMENT = /^(?:"(?:[^"\\]|\\[^n])*"?|'[^']*'?|\\[^n]|[^\s,;{}[\]\\]|\s+(?![\s#]|\/[/*]))*/
+const STATEMENT = /^(?:\\[^n]|[^\s,;{}[\]\\]|\s+(?![\s#]|\/[/*]))*/
 const ONLY_PUNCTUATION = /^[\s,;{}[\]-]*$/
+const COMMENT = /^\s*(?:#|\/\/)/
 const CREDENTIAL =
   /((?:passw(?:or)?d|secret|token|authorization|bearer|auth_pass|\bauth\b|key-?data|(?:api|private)[-_]?key)[\w-]*["']?[\s:=\\]+|:\/\/(?=[^/\s]*@)).+/is
 const OPENS_BLOCK = /^\s*(?:- )?(?:"?[\w./-]+"?\s*[:=]\s*[{[|]?-?|[\w-]+(?: "?[\w.-]+"?){0,2} \{)$/
@@ -43,8 +44,13 @@ export function excerptAt(lines: readonly string[], position: Position): Excerpt
       (ONLY_PUNCTUATION.test(head) ? head.slice(-REACH) : '… ') + shown.slice(0, column - start),
     ),
     marked: visible(shown.slice(column - start)),
-    after: ONLY_PUNCTUATION.test(tail) ? visible(tail.slice(0, REACH).trimEnd()) : ' …',
+    after: ending(tail),
   }
+}
+
+function ending(tail: string): string {
+  if (ONLY_PUNCTUATION.test(tail)) return visible(tail.slice(0, REACH).trimEnd())
+  return COMMENT.test(tail) ? '' : ' …'
 }
 
 function enclosing(lines: readonly string[], line: number): Excerpt['context'] {

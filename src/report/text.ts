@@ -29,7 +29,7 @@ function describe(finding: Finding, report: Report, { colors, width }: View): st
   return [
     `${colors.bold(`${paint(severity)}  ${rule}`)}  ${printable(locationOf(at))}`,
     wrap(printable(message), '  ', width),
-    ...(frame.length > 0 ? ['', ...frame] : []),
+    ...(frame.length > 0 ? ['', ...frame, ''] : []),
     wrap(`Fix: ${printableLines(remedy)}`, '  ', width).replace('Fix:', colors.green('Fix:')),
   ].join('\n')
 }

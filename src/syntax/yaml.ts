@@ -24,7 +24,7 @@ export function* yamlDocuments(
   dialect = LIKE_KUBECTL,
 ): Generator<Document | Unreadable> {
   let start = 0
-  for (const { index } of source.text.matchAll(/\n(?=\ufeff?(?:%.*\n){0,9}---(?:\s|$))/g)) {
+  for (const { index } of source.text.matchAll(/\n(?=(?:%.*\n){0,9}---(?:\s|$))/g)) {
     // Directives belong to the document that follows them.
     if (source.text[source.text.lastIndexOf('\n', index - 1) + 1] === '%') continue
     yield* parsePiece(source, start, index + 1, dialect)

@@ -18,6 +18,7 @@ t.test('files as people have them give the clean result', async (t) => {
   const { apiVersion, kind, ...untyped } = object
   const forms = {
     'bom.yaml': [`\ufeff${BAD}`, 17],
+    'joined.yaml': [`\ufeffa: 1\n---\n\ufeff${BAD}`, 19],
     'powershell.yaml': [utf16(`\ufeff${BAD.replaceAll('\n', '\r\n')}`), 17],
     'utf16-no-bom.yaml': [utf16(BAD), 17],
     'utf16-big-endian.yaml': [utf16(`\ufeff${BAD}`).swap16(), 17],

@@ -56,10 +56,6 @@ t.test('YAML', async (t) => {
     t.equal(spot(results[3].place(['f'])), '9:1')
   })
 
-  t.test('files that were joined keep their byte order marks', async (t) => {
-    t.same(valuesOf(parse('a: 1', '---', '\ufeffb: 2', '\ufeff---', 'c: 3')), [{ a: 1 }, { b: 2 }, { c: 3 }])
-  })
-
   t.test('a position inside a literal block is one in the file', async (t) => {
     const [, document] = parse('x: 1', '---', 'a: |', '    b:', '      c: 1')
     t.equal(spot(document.placeInside(['a'], { line: 2, column: 3 })), '5:7')
