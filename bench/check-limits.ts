@@ -14,7 +14,9 @@ function largePlan(): string {
   const values = (index) => ({
     name: `role-${index}`,
     policy: JSON.stringify({ Effect: 'Allow', Resource: `arn:aws:s3:::bucket-${index}/*` }),
-    tags: Object.fromEntries(Array.from({ length: 12 }, (_, tag) => [`tag-${tag}`, `value-${index}`])),
+    tags: Object.fromEntries(
+      Array.from({ length: 12 }, (_, tag) => [`tag-${tag}`, `value-${index}`]),
+    ),
   })
   const others = Array.from({ length: 100_000 }, (_, index) => ({
     address: `aws_iam_role.role_${index}`,
@@ -32,9 +34,14 @@ writeFiles(folder, { 'plan.json': plan })
 
 console.log('| input | outcome | CPU | memory |\n| --- | --- | ---: | ---: |')
 for (const file of readdirSync(folder)) {
-  const { cpu, memory, stdout } = measure([process.execPath, resolve('dist/fairlead.js'), 'check', file], folder)
+  const { cpu, memory, stdout } = measure(
+    [process.execPath, resolve('dist/fairlead.js'), 'check', file],
+    folder,
+  )
   const isPlan = file === 'plan.json'
   assert.match(stdout, isPlan ? /PLANRULE/ : /input\/unreadable/)
-  const outcome = isPlan ? `${Math.round(plan.length / 1e6)} MB, judged` : /the limit of [^.]*/.exec(stdout)[0]
+  const outcome = isPlan
+    ? `${Math.round(plan.length / 1e6)} MB, judged`
+    : /the limit of [^.]*/.exec(stdout)[0]
   console.log(`| ${file} | ${outcome} | ${cpu.toFixed(2)} s | ${memory.toFixed(0)} MB |`)
 }

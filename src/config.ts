@@ -118,7 +118,7 @@ async function validate(document: Document): Promise<ConfigFile> {
     const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : []
     const path = [...issue.path, ...unknownKey] as Path
     const key = path.findLast((step) => typeof step === 'string')
-    const subject = key === undefined || issue.message.includes(key) ? '' : `${key}: `
+    const subject = key === undefined || path[0] === 'rules' ? '' : `${key}: `
     return `${lineOf(document.place(path))}: ${subject}${issue.message}`
   })
   throw new JobError(faults.join('\n'))

@@ -24,12 +24,15 @@ const waiver = (fields) => `waivers:\n  - { rule: kops/equal-names, ${fields} }`
 /** Mistakes that the JSON Schema must catch too. */
 const MISSHAPEN = {
   'waviers: []': ':1:1: waviers: Unknown key. Did you mean waivers?',
-  'clusters:\n  a.example.com:\n    manged: true': ':3:5: manged: Unknown key. Did you mean managed?',
-  'rules:\n  kops/equal-name: off': ':2:3: There is no rule kops/equal-name. Did you mean kops/equal-names?',
-  'rules:\n  kops/equal-names: warn': 'Choose from error, warning, note, off. Did you mean warning?',
+  'clusters:\n  a.example.com:\n    manged: true':
+    ':3:5: manged: Unknown key. Did you mean managed?',
+  'rules:\n  kops/equal-name: off':
+    ':2:3: There is no rule kops/equal-name. Did you mean kops/equal-names?',
+  'rules:\n  kops/equal-names: warn':
+    'Choose from error, warning, note, off. Did you mean warning?',
   'rules: { dns/wrong-cluster: off }': 'dns/wrong-cluster cannot be waived or softened',
   'waivers: [{ rule: equal-names, match: a, reason: b }]': 'Did you mean kops/equal-names?',
-  [waiver('match: a')]: ':2:5: A waiver needs a reason.',
+  [waiver('match: a')]: ':2:5: reason: A waiver needs a reason.',
   [waiver('match: a, reason: " "')]: 'A waiver needs a reason.',
   [waiver('match: a, reason: b, until: 2027-02-30')]: 'until: Give a date such as 2027-03-01.',
   'clusters: { a: { managed: yes } }': 'managed: Give true, false or a list of DNS names.',

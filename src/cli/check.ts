@@ -62,7 +62,11 @@ async function check(given: string[], options: CheckOptions): Promise<void> {
   throwFailures(verdict)
 }
 
-async function fromFiles(given: string[], options: CheckOptions, config: Config): Promise<Gathered> {
+async function fromFiles(
+  given: string[],
+  options: CheckOptions,
+  config: Config,
+): Promise<Gathered> {
   if (options.context !== undefined) throw new JobError('--context needs --live.')
   const paths = given.length > 0 ? given : ['.']
   const gathered = await gatherFiles(paths, options, config)
@@ -70,8 +74,13 @@ async function fromFiles(given: string[], options: CheckOptions, config: Config)
   return gathered
 }
 
-async function fromCluster(paths: string[], options: CheckOptions, config: Config): Promise<Gathered> {
-  if (paths.length > 0) throw new JobError('--live reads a cluster, not files. Leave out the paths.')
+async function fromCluster(
+  paths: string[],
+  options: CheckOptions,
+  config: Config,
+): Promise<Gathered> {
+  if (paths.length > 0)
+    throw new JobError('--live reads a cluster, not files. Leave out the paths.')
   const { context, name: guardedNames = [], kopsVersion } = options
   const { gatherLive } = await import('./check-live.js')
   const client = (await import('../kube/connect.js')).connect({ context })

@@ -30,7 +30,12 @@ export function addConfigOption(command: Command): Command {
 }
 
 export function addReportOptions(command: Command): Command {
-  return addConfigOption(command)
+  return addFormatOptions(addConfigOption(command))
+}
+
+/** For a command that reports, and that no configuration may sway. */
+export function addFormatOptions(command: Command): Command {
+  return command
     .addOption(choiceOption('--format <format>', 'what to print', FORMAT_NAMES).default('text'))
     .option('--output <format=file>', 'also write a report to a file; repeatable', parseOutput)
     .addOption(

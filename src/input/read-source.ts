@@ -80,8 +80,8 @@ function ownFormat({ platforms }: Reading, source: Source) {
 
 /** A script or a note that quotes a manifest is not a broken manifest. */
 function looksLikeData({ origin, text }: Source): boolean {
-  if (DATA_NAME.test(origin)) return true
-  return !text.startsWith('#!') && DATA_LINE.test(FIRST_CONTENT.exec(text)?.[1] ?? '')
+  if (/^#! ?\//.test(text)) return false
+  return DATA_NAME.test(origin) || DATA_LINE.test(FIRST_CONTENT.exec(text)?.[1] ?? '')
 }
 
 /** As kubectl does, tries YAML on what starts like JSON and is not: `{kind: Pod}`. */

@@ -27,7 +27,8 @@ metadata:
 `,
   'pods/both.conf': 'clusters: { a.example.com: { managed: [api.a.example.com] } }',
 })
-const fairlead = (line, options?) => runFairlead(line.split(' ').filter(Boolean), { cwd, ...options })
+const fairlead = (line, options?) =>
+  runFairlead(line.split(' ').filter(Boolean), { cwd, ...options })
 
 t.test('exit statuses', async (t) => {
   const statuses = {
@@ -76,14 +77,22 @@ t.test('a job that cannot be done exits 2, and says what to do', async (t) => {
 t.test('several formats in one run', async (t) => {
   const out = folderWith({})
   const outputs = `--output json=${out}/new/r.json --output text=${out}/r.txt`
-  const { stdout } = await fairlead(`check bad.yaml ${outputs}`, { env: { FORCE_COLOR: '1', NO_COLOR: undefined } })
+  const { stdout } = await fairlead(`check bad.yaml ${outputs}`, {
+    env: { FORCE_COLOR: '1', NO_COLOR: undefined },
+  })
   t.match(stdout, '\u001b[31m')
   t.equal(JSON.parse(readFileSync(join(out, 'new/r.json'), 'utf8')).summary.errors, 1)
-  t.match(readFileSync(join(out, 'r.txt'), 'utf8'), /^error {2}kops\/equal-names {2}bad.yaml:17:3$/m)
+  t.match(
+    readFileSync(join(out, 'r.txt'), 'utf8'),
+    /^error {2}kops\/equal-names {2}bad.yaml:17:3$/m,
+  )
 })
 
 t.test('no colour in a pipe, even in CI, or with NO_COLOR', async (t) => {
-  for (const env of [{ CI: 'true', FORCE_COLOR: undefined }, { FORCE_COLOR: '1', NO_COLOR: '1' }]) {
+  for (const env of [
+    { CI: 'true', FORCE_COLOR: undefined },
+    { FORCE_COLOR: '1', NO_COLOR: '1' },
+  ]) {
     t.notMatch((await fairlead('check bad.yaml', { env })).stdout, '\u001b')
   }
 })
@@ -98,32 +107,47 @@ t.test('the report says what the webhook would strip', async (t) => {
 t.test('a closed pipe ends quietly, with the status of the findings', async (t) => {
   const specs = Array.from({ length: 400 }, (_, index) => equalNamesSpec(`c${index}.example.com`))
   const script = '"$0" "$1" check - | head -n 1; exit "${PIPESTATUS[0]}"'
-  const result = await run('bash', ['-c', script, process.execPath, FAIRLEAD], { cwd, input: specs.join('---\n') })
+  const result = await run('bash', ['-c', script, process.execPath, FAIRLEAD], {
+    cwd,
+    input: specs.join('---\n'),
+  })
   t.same(result, { status: 1, stdout: 'error  kops/equal-names  <stdin>:17:3\n', stderr: '' })
 })
 
 t.test('check loads no AWS, Kubernetes or server code', async (t) => {
-  const { stderr } = await fairlead('check bad.yaml --config soft/fairlead.yaml', { env: { NODE_DEBUG: 'esm' } })
+  const { stderr } = await fairlead('check bad.yaml --config soft/fairlead.yaml', {
+    env: { NODE_DEBUG: 'esm' },
+  })
   const loaded = new Set(stderr.match(/(?<=node_modules\/)(@[\w-]+\/)?[\w.-]+/g))
   t.same([...loaded].sort(), ['picomatch', 'zod'])
 })
 
 t.test('explain', async (t) => {
   t.test('lists the rules, or one family', async (t) => {
-    t.match((await fairlead('explain')).stdout, /^input\/unreadable +A file[^]*^probe\/hairpin +\w/m)
+    t.match(
+      (await fairlead('explain')).stdout,
+      /^input\/unreadable +A file[^]*^probe\/hairpin +\w/m,
+    )
     t.notMatch((await fairlead('explain claim')).stdout, /^(?!claim\/|$| )/m)
   })
 
   t.test('shows the outage, the examples, the remedy and the sources', async (t) => {
     const { stdout } = await fairlead('explain kops/unsafe-switch')
-    t.match(stdout, /^What happens[^]*^Before the change[^]*^Bad[^]*useForInternalApi[^]*^Good[^]*^What to do[^]*^Sources\n {2}https:/m)
+    t.match(
+      stdout,
+      /^What happens[^]*^Before the change[^]*^Bad[^]*useForInternalApi[^]*^Good[^]*^What to do[^]*^Sources\n {2}https:/m,
+    )
   })
 })
 
 t.test('progress shows on a terminal, once a run is slow, and is wiped', async (t) => {
   function written(isTTY, times) {
     const writes = []
-    const progress = showProgress(1200, { isTTY, write: (text) => writes.push(text) }, () => times[0])
+    const progress = showProgress(
+      1200,
+      { isTTY, write: (text) => writes.push(text) },
+      () => times[0],
+    )
     while (times.shift() !== undefined && times.length > 0) progress.step()
     progress.clear()
     return writes

@@ -53,7 +53,11 @@ const holds = (t, property, numRuns) => t.resolves(fc.assert(property, { seed: S
 t.test('no input makes check throw', async (t) => {
   t.test('any bytes', async (t) => {
     const bytes = fc.uint8Array({ maxLength: 60 })
-    await holds(t, fc.asyncProperty(bytes, (bytes) => survives('f', bytes, '')), RUNS / 2)
+    await holds(
+      t,
+      fc.asyncProperty(bytes, (bytes) => survives('f', bytes, '')),
+      RUNS / 2,
+    )
   })
 
   t.test('any example with its text damaged', async (t) => {
@@ -61,14 +65,20 @@ t.test('no input makes check throw', async (t) => {
       ...'\n\t"\'{}[]:,#&*!|>%\\\0\ud800',
       ...['\n---\n', '<<: ', '&a ', '*a', '!Ref ', '!%ff ', '? ', '- ', '{{', '${', '/*', '  '],
     )
-    const edits = fc.array(fc.tuple(fc.nat(), fc.nat(12), fc.oneof(syntax, fc.string())), { maxLength: 4 })
-    const property = fc.asyncProperty(fc.constantFrom(...samples), edits, ({ file, text }, edits) => {
-      const damaged = edits.reduce((text, [where, length, insert]) => {
-        const at = where % (text.length + 1)
-        return text.slice(0, at) + insert + text.slice(at + length)
-      }, text)
-      return survives(file, damaged, text)
+    const edits = fc.array(fc.tuple(fc.nat(), fc.nat(12), fc.oneof(syntax, fc.string())), {
+      maxLength: 4,
     })
+    const property = fc.asyncProperty(
+      fc.constantFrom(...samples),
+      edits,
+      ({ file, text }, edits) => {
+        const damaged = edits.reduce((text, [where, length, insert]) => {
+          const at = where % (text.length + 1)
+          return text.slice(0, at) + insert + text.slice(at + length)
+        }, text)
+        return survives(file, damaged, text)
+      },
+    )
     await holds(t, property, RUNS)
   })
 
@@ -91,7 +101,9 @@ t.test('no input makes check throw', async (t) => {
 t.test('key order, comments, quoting and YAML against JSON change no verdict', async (t) => {
   async function verdictOf(text) {
     const { findings } = judge(rules, await sceneOf('f', text))
-    return findings.map(({ rule, severity, subject, key }) => [rule, severity, subject, key].join()).sort()
+    return findings
+      .map(({ rule, severity, subject, key }) => [rule, severity, subject, key].join())
+      .sort()
   }
 
   /** A copy with its keys in a drawn order. A number such as 1.30 would lose its spelling. */
@@ -114,7 +126,8 @@ t.test('key order, comments, quoting and YAML against JSON change no verdict', a
   // Only after a key that opens a block, where a comment cannot land inside a string.
   const asYaml = (style) => (value) =>
     `--- # next\n# a: comment\n${dump(value, style).replace(/^\w+:$/gm, '$& # kind: other')}`
-  const asJson = (indent) => (value) => `/* next */ ${JSON.stringify(value, undefined, indent)} // end\n`
+  const asJson = (indent) => (value) =>
+    `/* next */ ${JSON.stringify(value, undefined, indent)} // end\n`
   const writers = fc.oneof(yamlStyle.map(asYaml), fc.nat(2).map(asJson))
 
   const property = fc.asyncProperty(

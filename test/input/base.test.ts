@@ -32,18 +32,30 @@ t.test('--base REF', async (t) => {
     writeFiles(repository.folder, { 'old.yaml': `# moved down\n${OLD}` })
     t.match(await against(repository, 'HEAD'), { status: 0, found: [existing('old.yaml', 18)] })
 
-    writeFiles(repository.folder, { 'prod.yaml': SWITCHED, 'copy.yaml': equalNamesSpec('c.example.com') })
+    writeFiles(repository.folder, {
+      'prod.yaml': SWITCHED,
+      'copy.yaml': equalNamesSpec('c.example.com'),
+    })
     const index = () => readFileSync(join(repository.folder, '.git/index'))
     const before = index()
     const { status, found } = await against(repository, 'HEAD')
-    t.same(found, ['new kops/equal-names copy.yaml:17', existing('old.yaml', 18), switched('prod.yaml')])
+    t.same(found, [
+      'new kops/equal-names copy.yaml:17',
+      existing('old.yaml', 18),
+      switched('prod.yaml'),
+    ])
     t.equal(status, 1)
     t.same(index(), before)
   })
 
   t.test('a moved file keeps its past', async (t) => {
     const repository = Repository.with({ 'a/old.yaml': OLD, 'a/prod.yaml': PROD })
-    const moved = { 'a/old.yaml': null, 'a/prod.yaml': null, 'b/é "1".yaml': OLD, 'b/two.yaml': SWITCHED }
+    const moved = {
+      'a/old.yaml': null,
+      'a/prod.yaml': null,
+      'b/é "1".yaml': OLD,
+      'b/two.yaml': SWITCHED,
+    }
     const wanted = [switched('b/two.yaml'), existing('b/é "1".yaml')]
     writeFiles(repository.folder, moved)
     t.same((await against(repository, 'HEAD')).found, wanted, 'before git knows of the move')
@@ -60,7 +72,10 @@ t.test('--base REF', async (t) => {
       const { found, report } = await against(repository, 'HEAD~1', path)
       t.same([found, report.findings[0].earlier], [['new lb/replaced prod/lb.tf:2'], true], path)
     }
-    t.match(await against(repository, 'HEAD~1', 'never'), { status: 2, stderr: /Cannot read never/ })
+    t.match(await against(repository, 'HEAD~1', 'never'), {
+      status: 2,
+      stderr: /Cannot read never/,
+    })
   })
 
   t.test('a file that is ignored, excluded, moved away or garbled was not deleted', async (t) => {
@@ -105,7 +120,10 @@ t.test('--base REF', async (t) => {
 
     repository.commit({ 'fairlead.yaml': 'mistake: true' })
     writeFiles(repository.folder, { 'fairlead.yaml': at('1.30') })
-    t.match(await against(repository, 'HEAD'), { status: 0, stderr: /base's fairlead.yaml is not valid/ })
+    t.match(await against(repository, 'HEAD'), {
+      status: 0,
+      stderr: /base's fairlead.yaml is not valid/,
+    })
   })
 
   t.test('a shallow clone is told what to run, and that works', async (t) => {
@@ -124,7 +142,10 @@ t.test('--base REF', async (t) => {
     origin.commit()
     const clone = origin.shallowClone()
     clone.git('fetch', '--depth=1', 'origin', 'main')
-    t.match(await against(clone, 'FETCH_HEAD'), { status: 0, stderr: /too shallow.*git fetch --unshallow/ })
+    t.match(await against(clone, 'FETCH_HEAD'), {
+      status: 0,
+      stderr: /too shallow.*git fetch --unshallow/,
+    })
   })
 
   t.test('before the first commit, everything is new', async (t) => {
@@ -153,7 +174,11 @@ t.test('--base REF', async (t) => {
 t.test('--base PATH', async (t) => {
   // Only their paths tell these twins apart.
   const twins = (root, b) => ({ [`${root}/a/c.yaml`]: SWITCHED, [`${root}/b/c.yaml`]: b })
-  const folder = folderWith({ ...twins('new', SWITCHED), ...twins('old', PROD), ...twins('copy/new', PROD) })
+  const folder = folderWith({
+    ...twins('new', SWITCHED),
+    ...twins('old', PROD),
+    ...twins('copy/new', PROD),
+  })
 
   for (const args of [
     ['old', 'new'],

@@ -28,7 +28,10 @@ t.test('files as people have them give the clean result', async (t) => {
     'no-extension': [`# ours\n\n${BAD}`, 19],
     'a.example.com': [BAD, 17],
     'duplicate.yaml': [BAD.replace('spec:', 'spec:\n  masterPublicName: api.a.example.com'), 18],
-    'merge.yaml': [`x: &x\n  masterPublicName: api.internal.a.example.com\n${kopsSpec('a.example.com', { spec: ['<<: *x'] })}`, 2],
+    'merge.yaml': [
+      `x: &x\n  masterPublicName: api.internal.a.example.com\n${kopsSpec('a.example.com', { spec: ['<<: *x'] })}`,
+      2,
+    ],
     'shallow-bracket.yaml': [BAD.replace('[0.0.0.0/0]', '[\n    0.0.0.0/0\n  ]'), 19],
     'comments.json': [`// ours\n${json.replace(/}$/, ',}')}`, 2],
     'kops-get.json': [`[\n${json}]`, 2],
@@ -51,7 +54,7 @@ t.test('what cannot be judged', async (t) => {
     'template.yaml': BAD.replace('a.example.com', '{{ .name }}'),
     'other.yaml': 'a: b: c\n',
     'README.md': `Title: use it\n\n${BAD}`,
-    'user-data': `#!/bin/sh\ncat <<END\n${BAD}END\n`,
+    'boot.sh.tmpl': `#!/bin/sh\ncat <<END\n${BAD}END\n`,
     logo: Buffer.from([0x89, 0, 0, 0, 1]),
     'base/cluster.yaml': GOOD,
     'prod/kustomization.yaml': 'resources: [../base]\npatches:\n  - path: patches/name.yaml\n',
@@ -90,11 +93,24 @@ t.test('walking a folder', async (t) => {
       'fairlead.yaml': 'exclude: [clusters/retired]\n',
       'clusters/.gitignore': '!kept.old.yaml\n/local.yaml\n',
       ...Object.fromEntries(
-        ['clusters/kept.old.yaml', 'clusters/a.old.yaml', 'clusters/local.yaml', 'clusters/retired/a.yaml', 'rendered/a.yaml', 'out/a.yaml', 'node_modules/a.yaml', '.terraform/a.yaml'].map((name) => [name, BAD]),
+        [
+          'clusters/kept.old.yaml',
+          'clusters/a.old.yaml',
+          'clusters/local.yaml',
+          'clusters/retired/a.yaml',
+          'rendered/a.yaml',
+          'out/a.yaml',
+          'node_modules/a.yaml',
+          '.terraform/a.yaml',
+        ].map((name) => [name, BAD]),
       ),
     })
     t.same((await check(folder)).found, [errorAt('clusters/kept.old.yaml:17')])
-    t.same((await check(join(folder, 'clusters'))).found, [errorAt('kept.old.yaml:17')], 'also from below')
+    t.same(
+      (await check(join(folder, 'clusters'))).found,
+      [errorAt('kept.old.yaml:17')],
+      'also from below',
+    )
     t.same(
       (await check(folder, ['rendered', 'out/'])).found,
       [errorAt('out/a.yaml:17'), errorAt('rendered/a.yaml:17')],
@@ -104,8 +120,16 @@ t.test('walking a folder', async (t) => {
 
   t.test('follows links, reads each folder once, and opens no pipe', async (t) => {
     const folder = folderWith({ 'repo/real/a.yaml': BAD, 'outside/b.yaml': BAD, 'c.yaml': BAD })
-    const links = { 'real/loop': '.', 'real/up': '../..', self: 'self', broken: 'nothing', alias: 'real', more: '../outside' }
-    for (const [name, target] of Object.entries(links)) symlinkSync(target, join(folder, 'repo', name))
+    const links = {
+      'real/loop': '.',
+      'real/up': '../..',
+      self: 'self',
+      broken: 'nothing',
+      alias: 'real',
+      more: '../outside',
+    }
+    for (const [name, target] of Object.entries(links))
+      symlinkSync(target, join(folder, 'repo', name))
     execFileSync('mkfifo', [join(folder, 'repo/pipe.yaml')])
     const { found } = await check(join(folder, 'repo'))
     t.same(found, [errorAt('more/b.yaml:17'), errorAt('real/a.yaml:17')])

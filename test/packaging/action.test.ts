@@ -28,7 +28,10 @@ async function runAction(origin, eventName, event, given = {}) {
   const inputs = Object.fromEntries(
     Object.entries(action.inputs).map(([name, input]) => [name, given[name] ?? input.default]),
   )
-  const context = { inputs, github: { event: { repository: { default_branch: 'main' }, ...event } } }
+  const context = {
+    inputs,
+    github: { event: { repository: { default_branch: 'main' }, ...event } },
+  }
   const lookUp = (path) => path.split('.').reduce((value, key) => value?.[key], context)
   const evaluate = (text) => text.slice(4, -3).split(' || ').map(lookUp).find(Boolean) ?? ''
   let result
@@ -38,9 +41,14 @@ async function runAction(origin, eventName, event, given = {}) {
       GITHUB_EVENT_NAME: eventName,
       GITHUB_SHA: event.sha ?? checkout.git('rev-parse', 'HEAD'),
       GITHUB_STEP_SUMMARY: summary,
-      ...Object.fromEntries(Object.entries(step.env ?? {}).map(([key, text]) => [key, evaluate(text)])),
+      ...Object.fromEntries(
+        Object.entries(step.env ?? {}).map(([key, text]) => [key, evaluate(text)]),
+      ),
     }
-    result = await run(step.shell, ['-eo', 'pipefail', '-c', step.run], { cwd: checkout.folder, env })
+    result = await run(step.shell, ['-eo', 'pipefail', '-c', step.run], {
+      cwd: checkout.folder,
+      env,
+    })
     if (result.status !== 0) break
   }
   return { ...result, summary, annotations: result.stdout.match(/^::.*?(?=::)/gm) ?? [] }
@@ -59,14 +67,17 @@ function pullRequest(repository, change) {
 }
 
 t.test('the Action', async (t) => {
-  t.test('fails a pull request on the line that turns useForInternalApi on, and nothing else', async (t) => {
-    const repository = platformRepository()
-    const result = await runAction(repository, 'pull_request', pullRequest(repository, SWITCH))
-    t.same([result.status, result.annotations, result.stderr], [1, THAT_LINE, ''])
-    t.equal(SWITCH['clusters/prod/cluster.yaml'].split('\n')[9].trim(), 'useForInternalApi: true')
-    t.match(result.stdout, /^1 error, \d+ existing\. 3 files judged, 0 skipped, 1 not judged\.$/m)
-    t.match(readFileSync(result.summary, 'utf8'), '**error** `kops/unsafe-switch`')
-  })
+  t.test(
+    'fails a pull request on the line that turns useForInternalApi on, and nothing else',
+    async (t) => {
+      const repository = platformRepository()
+      const result = await runAction(repository, 'pull_request', pullRequest(repository, SWITCH))
+      t.same([result.status, result.annotations, result.stderr], [1, THAT_LINE, ''])
+      t.equal(SWITCH['clusters/prod/cluster.yaml'].split('\n')[9].trim(), 'useForInternalApi: true')
+      t.match(result.stdout, /^1 error, \d+ existing\. 3 files judged, 0 skipped, 1 not judged\.$/m)
+      t.match(readFileSync(result.summary, 'utf8'), '**error** `kops/unsafe-switch`')
+    },
+  )
 
   t.test('passes one that breaks nothing, despite the old violation', async (t) => {
     const repository = platformRepository()
@@ -99,15 +110,22 @@ t.test('the Action', async (t) => {
   })
 })
 
-const recipes = [...readFileSync('docs/ci.md', 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm)].map(([, text]) => text)
+const recipes = [...readFileSync('docs/ci.md', 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm)].map(
+  ([, text]) => text,
+)
 
-t.test('actionlint accepts the workflows, and the recipe with the Action', needs('actionlint'), async (t) => {
-  const { folder } = Repository.with({
-    '.github/workflows/recipe.yml': recipes[0].replace(/\S+\/fairlead@\S+/, './'),
-  })
-  for (const path of ['action.yml', '.github']) cpSync(path, join(folder, path), { recursive: true })
-  t.same(await run('actionlint', [], { cwd: folder }), { status: 0, stdout: '', stderr: '' })
-})
+t.test(
+  'actionlint accepts the workflows, and the recipe with the Action',
+  needs('actionlint'),
+  async (t) => {
+    const { folder } = Repository.with({
+      '.github/workflows/recipe.yml': recipes[0].replace(/\S+\/fairlead@\S+/, './'),
+    })
+    for (const path of ['action.yml', '.github'])
+      cpSync(path, join(folder, path), { recursive: true })
+    t.same(await run('actionlint', [], { cwd: folder }), { status: 0, stdout: '', stderr: '' })
+  },
+)
 
 t.test('the GitLab recipe writes its reports, and fails on the same line', async (t) => {
   const { script, artifacts } = load(recipes.find((text) => text.includes('codequality'))).fairlead
@@ -116,8 +134,14 @@ t.test('the GitLab recipe writes its reports, and fails on the same line', async
   repository.commit(SWITCH)
   const { folder } = repository
   const command = `fairlead() { node "${resolve('dist/fairlead.js')}" "$@"; }; ${script.join('\n')}`
-  const { status, stdout } = await run('bash', ['-c', command], { cwd: folder, env: { CI_MERGE_REQUEST_DIFF_BASE_SHA } })
-  t.same([status, stdout.match(/^error .*/gm)], [1, ['error  kops/unsafe-switch  clusters/prod/cluster.yaml:10:7']])
+  const { status, stdout } = await run('bash', ['-c', command], {
+    cwd: folder,
+    env: { CI_MERGE_REQUEST_DIFF_BASE_SHA },
+  })
+  t.same(
+    [status, stdout.match(/^error .*/gm)],
+    [1, ['error  kops/unsafe-switch  clusters/prod/cluster.yaml:10:7']],
+  )
   for (const file of Object.values(artifacts.reports)) {
     t.match(readFileSync(join(folder, file), 'utf8'), 'kops/unsafe-switch')
   }
@@ -126,7 +150,8 @@ t.test('the GitLab recipe writes its reports, and fails on the same line', async
 t.test("the pre-commit hook's command judges what is staged against HEAD", async (t) => {
   const [{ entry, args }] = load(readFileSync('.pre-commit-hooks.yaml', 'utf8'))
   const repository = platformRepository()
-  const hook = () => runFairlead([...entry.split(' ').slice(1), ...args], { cwd: repository.folder })
+  const hook = () =>
+    runFairlead([...entry.split(' ').slice(1), ...args], { cwd: repository.folder })
   t.equal((await hook()).status, 0)
   repository.commit(SWITCH)
   repository.git('reset', '--soft', 'HEAD~1')

@@ -25,10 +25,17 @@ t.test('the examples that explain shows', async (t) => {
     t.test(id, async (t) => {
       const [bad, good] = [await run(`examples/${id}`, 'bad'), await run(`examples/${id}`, 'good')]
       t.same([...bad.failures, ...good.failures], [])
-      t.ok(bad.fresh.some(({ rule }) => rule === id), 'the bad one breaks the rule')
+      t.ok(
+        bad.fresh.some(({ rule }) => rule === id),
+        'the bad one breaks the rule',
+      )
       t.ok(good.files.judged > 0, 'the good one is judged')
       const faults = good.fresh.filter(({ rule, severity }) => rule === id || severity === 'error')
-      t.same(faults.map(({ rule, message }) => `${rule}: ${message}`), [], 'and is sound')
+      t.same(
+        faults.map(({ rule, message }) => `${rule}: ${message}`),
+        [],
+        'and is sound',
+      )
     })
   }
 })

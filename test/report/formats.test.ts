@@ -32,17 +32,30 @@ t.test('text from a file stays text', async (t) => {
 
   t.test("a file's name adds no property to an annotation", async (t) => {
     const [, properties] = /^::error (.*?)::/.exec(await render('github', HOSTILE_REPORT))
-    t.same(properties.split(',').map((pair) => pair.split('=')[0]), ['file', 'line', 'col', 'title'])
+    t.same(
+      properties.split(',').map((pair) => pair.split('=')[0]),
+      ['file', 'line', 'col', 'title'],
+    )
     t.match(properties, '%250A')
   })
 
   t.test('XML gains no element', async (t) => {
     const tags = elementsOf(await render('junit', HOSTILE_REPORT)).map(({ tag }) => tag)
-    t.same(tags, ['testsuites', 'testsuite', 'testcase', 'failure', 'testcase', 'skipped', 'system-out'])
+    t.same(tags, [
+      'testsuites',
+      'testsuite',
+      'testcase',
+      'failure',
+      'testcase',
+      'skipped',
+      'system-out',
+    ])
   })
 
   t.test('Markdown shows it only as code', async (t) => {
-    const html = marked.parse(await render('markdown', { ...HOSTILE_REPORT, preface: () => HOSTILE }))
+    const html = marked.parse(
+      await render('markdown', { ...HOSTILE_REPORT, preface: () => HOSTILE }),
+    )
     t.notMatch(html.replace(/<code[^>]*>[^<]*<\/code>/g, ''), /boo|evil|img|@team/)
   })
 
@@ -67,7 +80,14 @@ t.test('json', async (t) => {
     ['status', 'new'],
   ])
   t.strictSame([report.findings[1].earlier, report.findings[2].line], [true, null])
-  t.same(report.summary, { errors: 1, warnings: 1, notes: 1, existing: 1, waived: 1, files: MIXED.files })
+  t.same(report.summary, {
+    errors: 1,
+    warnings: 1,
+    notes: 1,
+    existing: 1,
+    waived: 1,
+    files: MIXED.files,
+  })
 })
 
 t.test('github annotates new findings, and never a line of the earlier version', async (t) => {
@@ -82,7 +102,10 @@ t.test('github annotates new findings, and never a line of the earlier version',
 
 t.test('gitlab keeps existing findings, and drops waived ones', async (t) => {
   const issues = JSON.parse(await render('gitlab', MIXED))
-  t.same(issues.map(({ severity }) => severity), ['critical', 'major', 'info', 'critical'])
+  t.same(
+    issues.map(({ severity }) => severity),
+    ['critical', 'major', 'info', 'critical'],
+  )
   t.same(issues[0].location, { path: 'a.yaml', lines: { begin: 3 } })
 })
 
@@ -98,13 +121,23 @@ t.test('a fingerprint survives a move and a rewording, and tells twins apart', a
 
 t.test('junit fails exactly what fails the run', async (t) => {
   const [, suite] = elementsOf(await render('junit', { ...MIXED, failOn: 'warning' }))
-  t.same(suite, { tag: 'testsuite', name: 'fairlead', tests: 5, failures: 2, errors: 0, skipped: 3 })
+  t.same(suite, {
+    tag: 'testsuite',
+    name: 'fairlead',
+    tests: 5,
+    failures: 2,
+    errors: 0,
+    skipped: 3,
+  })
   t.match(elementsOf(await render('junit', { findings: [] }))[1], { tests: /^1$/, failures: /^0$/ })
 })
 
 t.test('markdown folds away what is not urgent', async (t) => {
   const [open, notes, older] = (await render('markdown', MIXED)).split('<details>')
-  t.match(open, /\*\*error\*\* `kops\/equal-names` at `a.yaml:3:3`[^]*\*\*warning\*\*[^]*would strip/)
+  t.match(
+    open,
+    /\*\*error\*\* `kops\/equal-names` at `a.yaml:3:3`[^]*\*\*warning\*\*[^]*would strip/,
+  )
   t.match(notes, '<summary>1 note</summary>')
   t.match(older, '- waived error `kops/equal-names` at `a.yaml:3:3`: `clients are moving`')
 })

@@ -29,8 +29,17 @@ export const STRIP = {
 export const MIXED = {
   findings: [
     finding({ related: [{ at: at('b.yaml', 9), label: 'the other name' }] }),
-    finding({ subject: 'Cluster/b', severity: 'warning', at: { ...at('gone.yaml', 5), earlier: true } }),
-    finding({ subject: 'api.a', severity: 'note', resource: undefined, at: { origin: 'api.a', path: [] } }),
+    finding({
+      subject: 'Cluster/b',
+      severity: 'warning',
+      at: { ...at('gone.yaml', 5), earlier: true },
+    }),
+    finding({
+      subject: 'api.a',
+      severity: 'note',
+      resource: undefined,
+      at: { origin: 'api.a', path: [] },
+    }),
     finding({ subject: 'Cluster/c', status: 'existing' }),
     finding({ subject: 'Cluster/d', status: 'waived', waiver: 'clients are moving' }),
   ],
@@ -50,7 +59,9 @@ export const HOSTILE_REPORT = {
       at: at(HOSTILE, 1, 1),
       resource: { apiVersion: 'v1', kind: 'Service', name: HOSTILE },
       related: [{ at: at(HOSTILE, 2), label: HOSTILE }],
-      ...Object.fromEntries(['message', 'remedy', 'subject', 'key', 'waiver'].map((key) => [key, HOSTILE])),
+      ...Object.fromEntries(
+        ['message', 'remedy', 'subject', 'key', 'waiver'].map((key) => [key, HOSTILE]),
+      ),
     }),
   ),
   strips: [{ ...STRIP, subject: HOSTILE, names: [HOSTILE], at: at(HOSTILE, 1) }],

@@ -6,7 +6,10 @@ import { MIXED, render } from './reports.js'
 
 /** @types/sarif is generated from the standard's schema, and a literal may have no other field. */
 function typeErrorsOf(logs) {
-  const sources = logs.map((log, index) => [`${index}.ts`, `export const log: import('sarif').Log = ${log}`])
+  const sources = logs.map((log, index) => [
+    `${index}.ts`,
+    `export const log: import('sarif').Log = ${log}`,
+  ])
   const folder = folderWith(Object.fromEntries(sources))
   const paths = { sarif: [resolve('node_modules/@types/sarif/index.d.ts')] }
   const files = sources.map(([name]) => `${folder}/${name}`)
@@ -24,7 +27,10 @@ t.test('sarif', async (t) => {
   t.test('describes its rules, and says what is old or waived', async (t) => {
     const [{ tool, results, invocations }] = JSON.parse(log).runs
     t.match(tool.driver.rules, [{ id: 'kops/equal-names', help: { text: /./ } }])
-    t.same(results.map(({ baselineState }) => baselineState), ['new', 'new', 'new', 'unchanged', 'unchanged'])
+    t.same(
+      results.map(({ baselineState }) => baselineState),
+      ['new', 'new', 'new', 'unchanged', 'unchanged'],
+    )
     t.same(results[4].suppressions, [{ kind: 'external', justification: 'clients are moving' }])
     t.same(results[0].locations[0].physicalLocation.region, { startLine: 3, startColumn: 3 })
     t.match(invocations[0].toolExecutionNotifications[0].message.text, 'would strip')

@@ -8,7 +8,10 @@ async function frameAt(text, word, rule = 'lb/idle-fatal') {
   const lines = text.split('\n')
   const line = lines.findIndex((line) => line.includes(word))
   const place = at('f', line + 1, lines[line].indexOf(word) + 1)
-  const output = await render('text', { findings: [finding({ rule, at: place })], linesOf: () => lines })
+  const output = await render('text', {
+    findings: [finding({ rule, at: place })],
+    linesOf: () => lines,
+  })
   return [...output.matchAll(/^ *\d+ │ (.*)/gm)].map(([, shown]) => shown)
 }
 
@@ -45,7 +48,10 @@ t.test('text', async (t) => {
     const output = await render('text', MIXED)
     t.same(headings(output), ['error', 'warning', 'strip'])
     t.match(output, 'gone.yaml:5:3 (before the change)')
-    t.match(output, '1 error, 1 warning, 1 note, 1 existing, 1 waived. 1,200 files judged, 2 skipped, 1 not judged.')
+    t.match(
+      output,
+      '1 error, 1 warning, 1 note, 1 existing, 1 waived. 1,200 files judged, 2 skipped, 1 not judged.',
+    )
     t.match(output, '--notes')
     t.ok(headings(await render('text', MIXED, { notes: true })).includes('note'))
     t.ok(headings(await render('text', { ...MIXED, failOn: 'note' })).includes('note'))
@@ -63,7 +69,10 @@ t.test('text', async (t) => {
     const command = `  run ${'--flag '.repeat(20)}end`
     const findings = [finding({ message: 'word '.repeat(30).trim(), remedy: `Run:\n${command}` })]
     const lines = (await render('text', { findings }, { width: 70 })).split('\n')
-    t.same(lines.filter((line) => line.length >= 70), [`  ${command}`])
+    t.same(
+      lines.filter((line) => line.length >= 70),
+      [`  ${command}`],
+    )
     t.equal(lines.join(' ').match(/word/g).length, 30)
   })
 })
@@ -71,16 +80,44 @@ t.test('text', async (t) => {
 t.test('a code frame shows no secret', async (t) => {
   const plan = { values: { password: 'hunter2', note: 'a, {b', timeout: 5, key: 'hunter2' } }
   const cases = {
-    'on a neighbouring line': [JSON.stringify(plan, undefined, 1), '"timeout"', [' "values": {', '  "timeout": 5,']],
+    'on a neighbouring line': [
+      JSON.stringify(plan, undefined, 1),
+      '"timeout"',
+      [' "values": {', '  "timeout": 5,'],
+    ],
     'on one-line JSON': [JSON.stringify(plan), '"timeout"', ['… "timeout":5 …']],
     'inside the marked value': [JSON.stringify(plan), '"values"', ['{"values": …']],
-    'in a flow mapping': ['a: { b: hunter2, timeout: 5, c: hunter2 }', 'timeout', ['… timeout: 5 …']],
-    'on an enclosing line': ['- token: hunter2\n  b:\n    timeout: 5', 'timeout', ['  b:', '    timeout: 5']],
+    'in a flow mapping': [
+      'a: { b: hunter2, timeout: 5, c: hunter2 }',
+      'timeout',
+      ['… timeout: 5 …'],
+    ],
+    'on an enclosing line': [
+      '- token: hunter2\n  b:\n    timeout: 5',
+      'timeout',
+      ['  b:', '    timeout: 5'],
+    ],
     'in a comment': ['timeout = 5 // hunter2', 'timeout', ['timeout = 5']],
-    'in the next directive': ['server { timeout 5s; set $a hunter2; }', 'timeout', ['… timeout 5s …']],
-    'in a file that sits in a string': ['"data": "kind: a\\nb: hunter2"', '"data"', ['"data": "kind: a …']],
-    'in JSON that sits in a string': ['"data": "{\\"b\\":\\"hunter2\\"}"', '"data"', ['"data": " …']],
-    'later in the same statement': ['http-check send hdr Authorization "Basic hunter2"', 'http', ['http-check send hdr Authorization …']],
+    'in the next directive': [
+      'server { timeout 5s; set $a hunter2; }',
+      'timeout',
+      ['… timeout 5s …'],
+    ],
+    'in a file that sits in a string': [
+      '"data": "kind: a\\nb: hunter2"',
+      '"data"',
+      ['"data": "kind: a …'],
+    ],
+    'in JSON that sits in a string': [
+      '"data": "{\\"b\\":\\"hunter2\\"}"',
+      '"data"',
+      ['"data": " …'],
+    ],
+    'later in the same statement': [
+      'http-check send hdr Authorization "Basic hunter2"',
+      'http',
+      ['http-check send hdr Authorization …'],
+    ],
     'in a URL': ['server: https://admin:hunter2@api.a', 'server', ['server: https://…']],
     'far along the line': [`${'hunter2 '.repeat(50)}timeout 5`, 'timeout', ['… timeout 5']],
   }

@@ -18,7 +18,10 @@ t.test('JSON', async (t) => {
   t.test('with comments and trailing commas', async (t) => {
     const [document] = parse('// a "note" {', '{ "a": /* ] */ [1.30, "//",],', '  "b": 1, }')
     t.same(document.value, { a: [1.3, '//'], b: 1 })
-    t.same([['a', 1], ['b'], ['a', 5]].map((path) => spot(document.place(path))), ['2:23', '3:3', '2:3'])
+    t.same(
+      [['a', 1], ['b'], ['a', 5]].map((path) => spot(document.place(path))),
+      ['2:23', '3:3', '2:3'],
+    )
     t.equal(document.spelling(['a', 0]), '1.30')
   })
 
@@ -38,16 +41,20 @@ t.test('JSON', async (t) => {
   })
 
   t.test("every place agrees with jsonc-parser's tree", async (t) => {
-    const property = fc.property(fc.jsonValue({ stringUnit: 'binary-ascii' }), fc.nat(2), (value, indent) => {
-      const source = sourceOf('f', JSON.stringify([value], undefined, indent))
-      const [document] = jsonDocuments(source)
-      const root = jsonc.parseTree(source.text)
-      return [...pathsIn([value])].every((path) => {
-        const node = jsonc.findNodeAtLocation(root, path)
-        const { offset } = node.parent?.type === 'property' ? node.parent : node
-        return spot(document.place(path)) === spot(source.place(offset))
-      })
-    })
+    const property = fc.property(
+      fc.jsonValue({ stringUnit: 'binary-ascii' }),
+      fc.nat(2),
+      (value, indent) => {
+        const source = sourceOf('f', JSON.stringify([value], undefined, indent))
+        const [document] = jsonDocuments(source)
+        const root = jsonc.parseTree(source.text)
+        return [...pathsIn([value])].every((path) => {
+          const node = jsonc.findNodeAtLocation(root, path)
+          const { offset } = node.parent?.type === 'property' ? node.parent : node
+          return spot(document.place(path)) === spot(source.place(offset))
+        })
+      },
+    )
     t.doesNotThrow(() => fc.assert(property, { seed: 1, numRuns: 500 }))
   })
 })

@@ -12,7 +12,10 @@ t.test('YAML', async (t) => {
   t.test('a place is the key, the item, or the deepest part that exists', async (t) => {
     const [document] = parse('a:', '  "b": [1, "two"]', '  c:', '  - x: 1', '    e:')
     const paths = [['a', 'b'], ['a', 'b', 1], ['a', 'c', 0, 'e'], ['a', 'nothing', 3], []]
-    t.same(paths.map((path) => spot(document.place(path))), ['2:3', '2:12', '5:5', '1:1', '1:1'])
+    t.same(
+      paths.map((path) => spot(document.place(path))),
+      ['2:3', '2:12', '5:5', '1:1', '1:1'],
+    )
   })
 
   t.test('reads scalars as kubectl does, and remembers their spelling', async (t) => {
@@ -27,15 +30,32 @@ t.test('YAML', async (t) => {
   })
 
   t.test('a place follows aliases and merges to where the value is written', async (t) => {
-    const [document] = parse('x: &x', '  v: &v 1.30', '  w: 1', 'm:', '  w: 2', '  <<: [*x]', 'z: *v')
+    const [document] = parse(
+      'x: &x',
+      '  v: &v 1.30',
+      '  w: 1',
+      'm:',
+      '  w: 2',
+      '  <<: [*x]',
+      'z: *v',
+    )
     t.same(document.value.m, { v: 1.3, w: 2 })
     const paths = [['m', 'v'], ['m', 'w'], ['z']]
-    t.same(paths.map((path) => spot(document.place(path))), ['2:3', '5:3', '7:1'])
+    t.same(
+      paths.map((path) => spot(document.place(path))),
+      ['2:3', '5:3', '7:1'],
+    )
     t.equal(document.spelling(['z']), '1.30')
   })
 
   t.test("CloudFormation's tags take their long form", async (t) => {
-    const [document] = parse('a: !Ref x', 'b: !If', '  - c', '  - !GetAtt d.e', 'f: !Transform {g: 1}')
+    const [document] = parse(
+      'a: !Ref x',
+      'b: !If',
+      '  - c',
+      '  - !GetAtt d.e',
+      'f: !Transform {g: 1}',
+    )
     t.same(document.value, {
       a: { Ref: 'x' },
       b: { 'Fn::If': ['c', { 'Fn::GetAtt': 'd.e' }] },
@@ -47,11 +67,27 @@ t.test('YAML', async (t) => {
   t.test('accepts the shallow brackets and quotes that kubectl accepts', async (t) => {
     const [document] = parse('a:', '  b: [', '  one,', '  two', '  ]', '  c: "x', 'y"', '  d: 1')
     t.same(document.value, { a: { b: ['one', 'two'], c: 'x y', d: 1 } })
-    t.same([['a', 'b', 1], ['a', 'd']].map((path) => spot(document.place(path))), ['4:3', '8:3'])
+    t.same(
+      [
+        ['a', 'b', 1],
+        ['a', 'd'],
+      ].map((path) => spot(document.place(path))),
+      ['4:3', '8:3'],
+    )
   })
 
   t.test('one bad document costs no other', async (t) => {
-    const results = parse('a: 1', '---', 'b: c: d', '--- # next', 'e: 2', '...', '%YAML 1.2', '---', 'f: 3')
+    const results = parse(
+      'a: 1',
+      '---',
+      'b: c: d',
+      '--- # next',
+      'e: 2',
+      '...',
+      '%YAML 1.2',
+      '---',
+      'f: 3',
+    )
     t.same(valuesOf(results), [{ a: 1 }, '3:5', { e: 2 }, { f: 3 }])
     t.equal(spot(results[3].place(['f'])), '9:1')
   })

@@ -5,6 +5,6 @@ import { JobError } from '../../../src/engine/job-error.js'
 t.test('a rule that throws means that the job could not be done', async (t) => {
   const damaged = { kind: 'kops-cluster', id: 'Cluster/a', at: { origin: 'a', path: [] } }
   const verdict = judgeGathered({ scene: { subjects: [damaged] }, origins: [], now: 0 })
-  t.throws(() => throwFailures(verdict), JobError)
-  t.throws(() => throwFailures(verdict), /kops\/equal-names on Cluster\/a: TypeError/)
+  const error = t.throws(() => throwFailures(verdict), /kops\/\S+ on Cluster\/a: TypeError/)
+  t.ok(error instanceof JobError)
 })

@@ -13,7 +13,12 @@ const adopt = (folder) => check(folder, ['--write-waivers'])
 t.test('--write-waivers', async (t) => {
   t.test('adopts a repository in one step, and hides nothing that comes later', async (t) => {
     const twin = equalNamesSpec('twin.example.com')
-    const folder = folderWith({ 'a.yaml': BAD, '[x] (1)/t.yaml': twin, 'y/t.yaml': twin, 'z.yaml': `${BAD}: :\n b` })
+    const folder = folderWith({
+      'a.yaml': BAD,
+      '[x] (1)/t.yaml': twin,
+      'y/t.yaml': twin,
+      'z.yaml': `${BAD}: :\n b`,
+    })
     t.match(await adopt(folder), { status: 0, stderr: 'Added 4 waivers to fairlead.yaml' })
     const written = configIn(folder)
     t.same(
@@ -25,7 +30,10 @@ t.test('--write-waivers', async (t) => {
     t.equal(configIn(folder), written)
 
     writeFiles(folder, { 'a.yaml': `${BAD}---\n${equalNamesSpec('later.example.com')}` })
-    t.same((await check(folder)).found.filter((line) => line.startsWith('new')), ['new kops/equal-names a.yaml:35'])
+    t.same(
+      (await check(folder)).found.filter((line) => line.startsWith('new')),
+      ['new kops/equal-names a.yaml:35'],
+    )
   })
 
   t.test('keeps comments, line ends, the mode and a link, from a folder below', async (t) => {
@@ -41,7 +49,8 @@ t.test('--write-waivers', async (t) => {
   })
 
   t.test('does not renew a waiver that has expired', async (t) => {
-    const text = 'waivers: [{ rule: kops/equal-names, match: a.yaml, reason: r, until: 2020-01-01 }]'
+    const text =
+      'waivers: [{ rule: kops/equal-names, match: a.yaml, reason: r, until: 2020-01-01 }]'
     const folder = folderWith({ 'a.yaml': BAD, 'fairlead.yaml': text })
     t.same([(await adopt(folder)).status, configIn(folder)], [1, text])
   })

@@ -3,7 +3,11 @@ import { parseConfig } from '../../../src/config.js'
 import { sceneOf } from '../test-rule.js'
 
 /** What a run over `files` says, as `status rule`, under one waiver. */
-export async function underWaiver(waiver, files, { today = '2026-06-01T12:00Z', withBase = false } = {}) {
+export async function underWaiver(
+  waiver,
+  files,
+  { today = '2026-06-01T12:00Z', withBase = false } = {},
+) {
   const text = JSON.stringify({ waivers: [{ reason: 'accepted', ...waiver }] })
   const config = await parseConfig('fairlead.yaml', text)
   const scene = await sceneOf(files)

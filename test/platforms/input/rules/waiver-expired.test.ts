@@ -17,7 +17,8 @@ t.test('waiver/expired', async (t) => {
     t.match(findings[1], {
       severity: 'warning',
       at: { origin: 'fairlead.yaml' },
-      message: 'The waiver of kops/equal-names for a.yaml ended on 2026-06-01, so its findings count again.',
+      message:
+        'The waiver of kops/equal-names for a.yaml ended on 2026-06-01, so its findings count again.',
     })
   })
 

@@ -3,7 +3,8 @@ import { kopsSpec } from '../../../../lab/kops-spec.js'
 import { underWaiver } from '../waivers.js'
 
 const files = { 'prod/a.yaml': kopsSpec('a.example.com') }
-const said = async (rule, match, options?) => (await underWaiver({ rule, match }, files, options)).said
+const said = async (rule, match, options?) =>
+  (await underWaiver({ rule, match }, files, options)).said
 
 t.test('waiver/unused', async (t) => {
   for (const match of ['prod/**', 'Cluster/a.example.com', 'api.a.example.com']) {
