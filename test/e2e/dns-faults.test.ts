@@ -95,9 +95,29 @@ t.test('the cycle under crashes', needs(...CONTROL_PLANE, 'helm'), async (t) => 
     t.equal(await replicas(), 2)
   })
 
-  await t.test('helm uninstall in mid-cycle gives the name back', async (t) => {
+  await t.test('dns-controller is resumed when AWS fails in mid-cycle', async (t) => {
     await mark('test')
     await cluster.givenBack()
+    const start = cluster.history.length
+    let paused = false
+    afterEachStep(t, cluster, (_, step) => {
+      if (step === 'deployments' && !paused) cluster.aws.faults.inject('', 'deny')
+      paused ||= step === 'deployments'
+    })
+    t.teardown(async () => {
+      await mark('test')
+      cluster.aws.faults.clear()
+    })
+    await mark(null)
+    await cluster.until('the pause', () => paused)
+    await cluster.givenBack()
+    t.same([...new Set(cluster.history.slice(start))], [cluster.allMasters])
+    t.equal(await replicas(), 2)
+  })
+
+  await t.test('helm uninstall in mid-cycle gives the name back', async (t) => {
+    // A leader that has had to give up rests for a while, and a new process does not.
+    for (const sidecar of release.pods.containers('dns')) sidecar.kill()
     const start = cluster.history.length
     await dieInMidCycle(t, 'die')
 
@@ -110,6 +130,27 @@ t.test('the cycle under crashes', needs(...CONTROL_PLANE, 'helm'), async (t) => 
 
     await cluster.replace(cluster.masters[0])
     await cluster.givenBack()
-    t.notOk(cluster.history.includes('missing'), 'no commit of this whole file left a gap')
+    t.notOk(cluster.history.includes('missing', start))
+  })
+
+  await t.test('a leader that wakes up during the uninstall cannot undo it', async (t) => {
+    const start = cluster.history.length
+    let frozen
+    // Frozen before it hears that its first strip landed, and thawed at the hook's first pod.
+    cluster.tap.onWrite = ({ pod, container, path }) => {
+      if (container === 'release' && path.includes('/pods/')) frozen.signal('SIGCONT')
+      if (container !== 'dns' || !path.includes('/pods/') || frozen) return
+      frozen = release.pods.container(pod, container).runs.at(-1)
+      frozen.signal('SIGSTOP')
+    }
+    await release.tryApply({ cluster: cluster.name, mode: 'enforce' })
+    await cluster.until('the first strip', () => frozen)
+
+    const uninstall = await release.helm('uninstall')
+    t.equal(uninstall.status, 0, uninstall.stderr + release.logs())
+    await release.ready()
+    await cluster.givenBack()
+    t.same([...new Set(cluster.history.slice(start))], ['alias', cluster.allMasters])
+    t.equal(await replicas(), 2)
   })
 })

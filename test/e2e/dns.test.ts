@@ -66,7 +66,14 @@ t.test('fairlead in a kOps cluster', needs(...CONTROL_PLANE, 'helm'), async (t) 
   })
 
   await t.test('enforce makes the name the alias, in one commit', async (t) => {
+    const replaced = release.pods.servers.flatMap(({ containers }) => containers)
     await release.apply({ cluster: cluster.name, mode: 'enforce' })
+    const ends = await Promise.all(replaced.map(({ runs }) => runs.at(-1).exited))
+    t.same(
+      ends.filter(({ status }) => status !== 0),
+      [],
+      'the old containers end cleanly',
+    )
     await cluster.held()
     t.same(cluster.history.slice(beginning), ['alias'])
     t.same(aws.account.resolve(apiName), cluster.balancer.addresses)
