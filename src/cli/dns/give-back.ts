@@ -1,13 +1,17 @@
 import { systemClock } from '../../dns/clock.js'
 import { release, undoRelease } from '../../dns/release.js'
+import type { Settings } from '../../dns/settings.js'
+import type { Step } from '../../dns/steps.js'
+import type { Finding } from '../../engine/types.js'
 import { ON_GATE } from '../../kube/names.js'
+import { internalApiName } from '../../net/dns-name.js'
 import type { LogFlags } from '../flags.js'
 import { printReport, type ReportOptions } from '../reporting.js'
 import { attended } from './attended.js'
 import { stepFields } from './fields.js'
 import type { TimingFlags } from './flags.js'
 import { withKubernetes } from './kubernetes.js'
-import { settingsFrom } from './settings.js'
+import { timingFrom } from './settings.js'
 import { stepList } from './text.js'
 
 export interface ReleaseFlags extends TimingFlags, ReportOptions, LogFlags {
@@ -16,37 +20,52 @@ export interface ReleaseFlags extends TimingFlags, ReportOptions, LogFlags {
   undo?: boolean
 }
 
-const NOT_INSTALLED =
-  'Nothing to release: fairlead is not installed with a cluster here. ' +
-  'If it was removed while it held a name, run this again with --cluster.'
-const RELEASED =
-  'Released. dns-controller has the names, and keeps them until `fairlead dns release --undo`.'
-const UNDONE = 'No longer released. In enforce mode the sidecar takes the names at its next sync.'
+const NOT_INSTALLED = "fairlead's chart is not installed with a cluster here"
 
 /** Runs `fairlead dns release`, and returns its exit status. */
 export function giveBack(flags: ReleaseFlags): Promise<number> {
   return withKubernetes(flags, async ({ cluster }) => {
-    const name = flags.cluster ?? (await cluster.gate())?.annotations[ON_GATE.cluster]
+    const gate = await cluster.gate()
+    const name = flags.cluster ?? gate?.annotations[ON_GATE.cluster]
+    if (flags.undo && !gate) return print(flags, `Nothing to undo: ${NOT_INSTALLED}.`)
     if (name === undefined) {
-      return printReport(flags, {
-        findings: [],
-        preface: () => NOT_INSTALLED,
-        fields: { taken: [] },
-      })
+      const hint = 'If it was removed while it held a name, run this again with --cluster.'
+      return print(flags, `Nothing to release: ${NOT_INSTALLED}. ${hint}`)
     }
 
-    const settings = await settingsFrom({ ...flags, cluster: name })
+    // No fairlead.yaml is read: a fault in it must not stop this, nor a waiver hide its failure.
+    const settings: Settings = {
+      cluster: name,
+      names: [internalApiName(name)],
+      waive: (findings) => findings,
+      timing: timingFrom(flags),
+    }
     const ports = { cluster, clock: systemClock }
     const { observer, taken } = attended(flags)
-    const findings = flags.undo
-      ? await undoRelease(settings, ports)
-      : await release(settings, ports, observer)
+    const findings = await (flags.undo
+      ? undoRelease(settings, ports)
+      : release(settings, ports, observer))
+    const outcome = findings.length > 0 ? 'Not done.' : success(flags, gate !== undefined)
+    return print(flags, outcome, taken, findings)
+  })
+}
 
-    const outcome = findings.length > 0 ? 'Not done.' : flags.undo ? UNDONE : RELEASED
-    return printReport(flags, {
-      findings,
-      preface: ({ bold }) => [bold(outcome), stepList('Done:', taken)].join('\n\n'),
-      fields: { cluster: name, taken: taken.map(stepFields) },
-    })
+function success({ undo }: ReleaseFlags, installed: boolean): string {
+  if (undo) return 'No longer released. In enforce mode the sidecar now takes the names again.'
+  return installed
+    ? 'Released. dns-controller has the names until `fairlead dns release --undo`.'
+    : `Released. dns-controller has the names, and ${NOT_INSTALLED}.`
+}
+
+function print(
+  options: ReportOptions,
+  outcome: string,
+  taken: readonly Step[] = [],
+  findings: readonly Finding[] = [],
+): Promise<number> {
+  return printReport(options, {
+    findings,
+    preface: ({ bold }) => `${bold(outcome)}\n\n${stepList('Done:', taken)}`,
+    fields: { taken: taken.map(stepFields) },
   })
 }

@@ -1,6 +1,6 @@
 import { rules } from '../../catalog.js'
 import { loadConfig } from '../../config.js'
-import { DEFAULT_TIMING, type Settings } from '../../dns/settings.js'
+import { DEFAULT_TIMING, type Settings, type Timing } from '../../dns/settings.js'
 import { applyPolicy } from '../../engine/waivers.js'
 import { internalApiName } from '../../net/dns-name.js'
 import type { NameFlags, TimingFlags } from './flags.js'
@@ -12,19 +12,23 @@ export async function settingsFrom(
   const { cluster, zoneId, loadBalancer } = flags
   const { clusters, policy } = await loadConfig(flags.config)
   const managed = clusters.get(cluster)?.managed ?? []
-  const milliseconds = (key: keyof TimingFlags): number =>
-    flags[key] === undefined ? DEFAULT_TIMING[key] : flags[key] * 1000
   return {
     cluster,
     names: flags.name ?? (managed.length > 0 ? managed : [internalApiName(cluster)]),
     zoneId,
     loadBalancer,
     waive: (findings) => applyPolicy(findings, policy, rules, Date.now()),
-    timing: {
-      interval: milliseconds('interval'),
-      poll: Math.min(DEFAULT_TIMING.poll, milliseconds('interval')),
-      pauseDeadline: milliseconds('pauseDeadline'),
-      settle: milliseconds('settle'),
-    },
+    timing: timingFrom(flags),
+  }
+}
+
+export function timingFrom(flags: TimingFlags): Timing {
+  const milliseconds = (key: keyof TimingFlags): number =>
+    flags[key] === undefined ? DEFAULT_TIMING[key] : flags[key] * 1000
+  return {
+    interval: milliseconds('interval'),
+    poll: Math.min(DEFAULT_TIMING.poll, milliseconds('interval')),
+    pauseDeadline: milliseconds('pauseDeadline'),
+    settle: milliseconds('settle'),
   }
 }

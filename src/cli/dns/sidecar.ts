@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { hostname } from 'node:os'
+import { setFlagsFromString } from 'node:v8'
 import type { Logger } from 'pino'
 import { DnsMetrics } from '../../dns/metrics.js'
 import type { Observer } from '../../dns/report.js'
@@ -17,6 +18,8 @@ export type SidecarFlags = ControllerFlags & MetricsFlags & LogFlags
 
 /** Runs `fairlead dns run` until SIGTERM or SIGINT. */
 export async function runSidecar(flags: SidecarFlags): Promise<void> {
+  // Left to itself, V8 lets garbage grow to several times the live heap before it collects.
+  setFlagsFromString('--optimize-for-size')
   const settings = await settingsFrom(flags)
   const log = logger(flags)
   const signal = stopSignal()

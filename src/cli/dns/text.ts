@@ -1,5 +1,6 @@
 // The controller's report for a person: first the answer, then the facts, then what comes next.
 import type { BalancerReport, NameReport, RecordKind, Report } from '../../dns/report.js'
+import { wrongCluster } from '../../dns/rules/wrong-cluster.js'
 import { describeStep, type Step } from '../../dns/steps.js'
 import { groupBy } from '../../engine/group.js'
 import { printable } from '../../report/printable.js'
@@ -12,7 +13,7 @@ type Row = [label: string, text: string]
 
 const RECORD: Record<RecordKind, string> = {
   alias: 'is an alias to the load balancer',
-  addresses: 'lists plain addresses, so nodes keep dialling a master that has died',
+  addresses: 'lists plain addresses, so nodes keep dialling a master after it dies',
   placeholder: "holds kOps's placeholder, so nodes cannot reach the API",
   missing: 'has no record, so nodes cannot reach the API',
   dangling: 'leads to a deleted load balancer, so nodes cannot reach the API',
@@ -27,6 +28,8 @@ const MODE: Record<Report['mode'], string> = {
   absent: "none: fairlead's chart is not installed with this cluster",
 }
 
+const WRONG_CLUSTER = `This may be the wrong cluster. Read ${wrongCluster.id} below before the rest.`
+
 export function reportText(
   occasion: Occasion,
   report: Report,
@@ -34,7 +37,9 @@ export function reportText(
   colors: Colors,
 ): string {
   const rows = rowsOf(report).map(([label, text]) => `  ${label.padEnd(16)}${printable(text)}`)
+  const misled = report.findings.some(({ rule }) => rule === wrongCluster.id)
   return [
+    misled ? colors.bold(colors.red(WRONG_CLUSTER)) : '',
     report.names.map((name) => headline(name, report, colors)).join('\n'),
     rows.join('\n'),
     stepList('Done:', taken),
@@ -51,7 +56,7 @@ export function stepList(heading: string, steps: readonly Step[]): string {
 }
 
 function headline({ name, record }: NameReport, { balancers }: Report, colors: Colors): string {
-  if (!record) return colors.bold(colors.red(`${name} could not be read: its zone is unclear.`))
+  if (!record) return colors.bold(colors.red(`${name} could not be read.`))
   const unhealthy = balancers.some(({ current, healthyTargets }) => current && healthyTargets === 0)
   if (record === 'alias' && unhealthy) {
     return colors.bold(colors.red(`${name} is an alias to a load balancer with no healthy target.`))

@@ -63,6 +63,11 @@ t.test('the text of a dns report', async (t) => {
     t.notMatch(text, 'Points at')
   })
 
+  t.test('warns first of all when it may be the wrong cluster', async (t) => {
+    const findings = [{ rule: 'dns/wrong-cluster', severity: 'error', status: 'new' }]
+    t.match(textOf('status', { findings }), /^This may be the wrong cluster/)
+  })
+
   t.test('tells having nothing to do from being blocked', async (t) => {
     const blocker = { severity: 'error', status: 'new' }
     t.match(textOf('plan', { findings: [{ ...blocker, status: 'waived' }] }), /Nothing to do\.$/)
