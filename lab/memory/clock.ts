@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import type { Clock } from '../../src/dns/ports.js'
 
+const DAY = 86_400_000
+
 interface Timer {
   at: number
   fire: () => void
@@ -18,8 +20,8 @@ export class VirtualClock implements Clock {
   }
 
   sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
+    if (signal?.aborted) return Promise.resolve()
     return new Promise((resolve) => {
-      if (signal?.aborted) return resolve()
       const fire = () => {
         signal?.removeEventListener('abort', fire)
         resolve()
@@ -36,18 +38,18 @@ export class VirtualClock implements Clock {
     const settle = () => (progress.done = true)
     void work.then(settle, settle)
     const limit = this.#now + DAY
-    for (await setImmediate(); !progress.done; await setImmediate()) {
+    for (;;) {
+      // Everything that can run without the clock does so first.
+      await setImmediate()
+      if (progress.done) return work
       const timer = this.#timers.pop()
       if (!timer || timer.at > limit) throw new Error('The work never ends.')
       this.#now = timer.at
       timer.fire()
     }
-    return work
   }
 
   advance(milliseconds: number): Promise<void> {
     return this.finish(this.sleep(milliseconds))
   }
 }
-
-const DAY = 86_400_000

@@ -17,6 +17,7 @@ export function unconverged(simulation: Simulation): string | undefined {
   if (!dnsController.idle) return 'dns-controller is still busy'
   const { annotations = {} } = cluster.objects.gate ?? {}
   const enforcing = annotations[ON_GATE.mode] === 'enforce' && !(ON_GATE.released in annotations)
+  if (enforcing && simulation.stepsLeft > 0) return 'the controller still has steps to take'
   const check = enforcing ? notHeld : notGivenBack
   return settings.names.map((name) => check(simulation, name)).find(Boolean)
 }

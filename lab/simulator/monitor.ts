@@ -47,13 +47,17 @@ export class Monitor {
     this.log(() => `VIOLATED ${violation}`)
   }
 
+  /** A write is judged by what its sender knew, however late it arrives. */
+  sent(call: Call, witness: Witness): void {
+    if (call.method === 'swap') this.#checkSwap(call, witness)
+  }
+
   /** Makes one of fairlead's calls. The ports in memory take effect before they return. */
   watch<T>(call: Call, witness: Witness, proceed: () => T): T {
     this.counts.calls += 1
     if (call.port === 'route53') this.counts.route53 += 1
     if (isWrite(call) || call.method === 'recordEvent') this.counts.writes += 1
     this.#witness(call, witness)
-    if (call.method === 'swap') this.#checkSwap(call, witness)
     return this.as('fairlead', proceed)
   }
 

@@ -9,7 +9,7 @@ import type { Simulation } from './simulation.js'
 /** Lies in wait for a call, and then decides what becomes of it. */
 export interface Mishap {
   matches(call: Call): boolean
-  strike(process: Process, proceed: () => Promise<unknown>): Promise<unknown>
+  strike(process: Process, proceed: () => Promise<unknown>, call: Call): Promise<unknown>
 }
 
 /** Every matching call fails until then. */
@@ -53,7 +53,10 @@ export class Process {
     this.observer = {
       onStep: (step) => log(() => `${name}: ${describeStep(step)}`),
       onError: (error) => simulation.noteError(name, error),
-      onReport: (report) => simulation.onReport?.(report),
+      onReport(report) {
+        simulation.stepsLeft = report.steps.length
+        simulation.onReport?.(report)
+      },
     }
   }
 
@@ -75,10 +78,11 @@ export class Process {
     if (outage?.of === 'route53-rate') throw new Throttled('Rate exceeded.')
     if (outage) return this.timeOut()
 
+    monitor.sent(call, this.#witness)
     const watched = () => monitor.watch(call, this.#witness, proceed)
     const index = mishaps.findIndex((mishap) => mishap.matches(call))
     const [mishap] = index < 0 ? [] : mishaps.splice(index, 1)
-    return mishap ? mishap.strike(this, watched) : watched()
+    return mishap ? mishap.strike(this, watched, call) : watched()
   }
 
   async timeOut(): Promise<never> {

@@ -27,6 +27,17 @@ const DECK = Object.entries(FAULTS).flatMap(([name, { weight }]) =>
 
 export function scheduleFor(seed: number): Schedule {
   const random = new Random(seed)
+  const plan = (name: FaultName, afterCalls: number): PlannedFault => ({
+    name,
+    afterCalls,
+    seed: random.between(0, 2 ** 30),
+  })
+  // A cycle takes about a hundred calls, and faults are at their worst in bunches.
+  const faults = Array.from({ length: random.between(1, 7) }, (_, index) =>
+    plan(random.pick(DECK), random.between(1, index === 0 ? 150 : random.pick([5, 40, 120]))),
+  )
+  // A kOps upgrade brings these two together, which chance alone seldom would.
+  if (random.oneIn(10)) faults.splice(1, 0, plan('scaleUp', 0), plan('roll', 0))
   return {
     seed,
     masters: random.between(1, 3),
@@ -35,11 +46,6 @@ export function scheduleFor(seed: number): Schedule {
     classic: random.oneIn(4),
     replicas: random.oneIn(5) ? 2 : 1,
     startsHeld: random.oneIn(3),
-    faults: Array.from({ length: random.between(1, 7) }, () => ({
-      name: random.pick(DECK),
-      // A cycle takes about a hundred calls, and faults are at their worst in bunches.
-      afterCalls: random.between(0, random.pick([5, 40, 120])),
-      seed: random.between(0, 2 ** 30),
-    })),
+    faults,
   }
 }

@@ -93,10 +93,14 @@ async function within({ world: { clock } }: Simulation, holds: () => Promise<boo
 async function inject(simulation: Simulation, faults: readonly PlannedFault[]): Promise<void> {
   const struck: Promise<void>[] = []
   for (const fault of faults) {
+    if (fault.afterCalls === 0) {
+      struck.push(strike(simulation, fault))
+      continue
+    }
     await new Promise<void>((resolve) => {
       let calls = 0
       const hook = (caller?: Process) => {
-        if (simulation.beforeCall !== hook || (caller && calls++ < fault.afterCalls)) return
+        if (simulation.beforeCall !== hook || (caller && ++calls < fault.afterCalls)) return
         simulation.beforeCall = () => undefined
         struck.push(strike(simulation, fault, caller))
         resolve()

@@ -31,6 +31,8 @@ export class Simulation {
   readonly underway = new Set<string>()
   /** A write was held up for long enough to outlive its cycle. */
   hadLateWrite = false
+  /** By the latest report. */
+  stepsLeft = 0
   beforeCall: (caller: Process) => void = () => undefined
   onReport?: (report: Report) => void
   #started = 0

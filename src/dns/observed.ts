@@ -1,6 +1,6 @@
 // One look at the world: all that the rules and `decide` may know.
 import { ON_GATE } from '../kube/names.js'
-import { claimedNames } from '../platforms/claims/annotations.js'
+import { claimedNames, removedClaims } from '../platforms/claims/annotations.js'
 import type { Balancer } from './balancer.js'
 import type { Pause } from './pause.js'
 import type { ApiServerPod, Claimant, Deployment, Gate, IngressRule, Node, Zone } from './ports.js'
@@ -36,7 +36,6 @@ export interface Ownership {
 
 /** What only the full pre-flight looks up. A field is absent if there was no way to ask. */
 export interface Evidence {
-  claimants?: readonly Claimant[]
   guard?: { webhookNodes: readonly string[]; pingFailure?: string }
   nodes?: readonly Node[]
   ingress?: { rules: readonly IngressRule[] } | { denied: string }
@@ -51,6 +50,8 @@ export interface NameView {
   /** Absent if the zone is unclear. */
   record?: NameRecord
   ownership?: Ownership
+  /** Everything else in the cluster that claims any name, if that was looked up. */
+  claimants?: readonly Claimant[]
   evidence?: Evidence
 }
 
@@ -109,6 +110,11 @@ export function isHeld({ name, record }: NameView, { cluster, state }: Observed)
 
 export function podsClaiming(name: string, cluster: ClusterView | undefined): ApiServerPod[] {
   return cluster?.pods.filter((pod) => claimedNames(pod.annotations).includes(name)) ?? []
+}
+
+/** The names that were taken from a pod, and that it is owed back. */
+export function removedFrom({ annotations }: ApiServerPod): string[] {
+  return Object.values(removedClaims(annotations)).flat()
 }
 
 /** A dead master's pod can linger for minutes. */

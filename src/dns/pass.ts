@@ -5,6 +5,7 @@ import { assess, reportOf, type Assessment } from './assess.js'
 import { decide, goalOf } from './decide.js'
 import type { Source } from './failures.js'
 import { isOverdue, type Observed } from './observed.js'
+import type { Direction } from './pause.js'
 import { Conflict } from './ports.js'
 import type { Report } from './report.js'
 import type { Session } from './session.js'
@@ -34,7 +35,7 @@ export class Pass {
   readonly #repeats = new Map<string, number>()
   #conflicts = 0
   #waits = 0
-  #pausedHere = false
+  #beganTaking = false
 
   constructor(readonly driver: Driver) {}
 
@@ -53,11 +54,11 @@ export class Pass {
         continue
       }
       if (step) announcer.step(step)
-      const inCycle = assessment.seen.cluster?.pause && step
-      if (!inCycle) session.failures.throwIfLasting(...session.failures.lasting())
-      if (inCycle && !isOverdue(assessment.seen))
-        await this.driver.nap(this.#delay(this.#waits++ / 4))
-      else return reportOf(assessment, session)
+      const { seen } = assessment
+      const waitsInCycle = step !== undefined && seen.cluster?.pause !== undefined
+      if (!waitsInCycle) session.failures.throwIfLasting(...session.failures.lasting())
+      if (!waitsInCycle || isOverdue(seen)) return reportOf(assessment, session)
+      await this.driver.nap(this.#delay(this.#waits++ / 4))
     }
   }
 
@@ -73,7 +74,7 @@ export class Pass {
     // Giving back does not wait for AWS, which may be the very thing that hangs.
     if (goal === 'release' || seen.cluster?.pause?.direction === 'return') {
       const steps = decide(goal, seen, [])
-      if (steps[0] && !isWait(steps[0], 'live-claim')) return { goal, seen, steps, findings: [] }
+      if (steps[0] && !mayTakeLong(steps[0])) return { goal, seen, steps, findings: [] }
     }
     if (!survey || failures.isLasting('survey')) return this.#withoutAws(seen)
 
@@ -110,7 +111,7 @@ export class Pass {
     this.#waits = 0
     announcer.step(step)
     if (!paused) this.#repeats.set(keyOf(step), (this.#repeats.get(keyOf(step)) ?? 0) + 1)
-    if (step.do === 'pause') this.#notePause(assessment)
+    if (step.do === 'pause') this.#notePause(step.direction, assessment)
   }
 
   #checkRepeats(step: Write): void {
@@ -121,12 +122,13 @@ export class Pass {
     )
   }
 
-  #notePause({ goal, seen, steps }: Assessment): void {
+  #notePause(direction: Direction, { goal, seen }: Assessment): void {
     const { session, announcer } = this.driver
-    const abandons = steps.some((step) => step.do === 'set-gate' && step.names.length === 0)
-    if (!abandons) this.#pausedHere = true
-    if (!abandons || goal === 'release' || seen.cluster?.pause?.direction === 'return') return
-    if (this.#pausedHere) session.restUntil = seen.now + REST * seen.settings.timing.interval
+    if (direction === 'take') this.#beganTaking = true
+    const abandons = direction === 'return' && seen.cluster?.pause?.direction !== 'return'
+    if (!abandons || goal === 'release') return
+    // What failed for this process would fail again, and keep dns-controller stopped for good.
+    if (this.#beganTaking) session.restUntil = seen.now + REST * seen.settings.timing.interval
     const why = isOverdue(seen) ? 'The pause has passed its deadline' : 'The alias cannot be kept'
     const message = `${why}, so the names go back to dns-controller.`
     announcer.event({ type: 'Warning', reason: 'GivingBack', message })
@@ -159,8 +161,8 @@ export class Pass {
   }
 }
 
-function isWait(step: Step, awaited: string): boolean {
-  return step.do === 'wait' && step.for === awaited
+function mayTakeLong(step: Step): boolean {
+  return step.do === 'wait' && step.for === 'live-claim'
 }
 
 /** Nothing but a note comes between now and a pause. */

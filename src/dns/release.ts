@@ -48,7 +48,8 @@ export async function undoRelease(settings: Settings, ports: ClusterPorts): Prom
 function setMark(cluster: Cluster, mark: string | null): Promise<void> {
   return despiteConflicts(async () => {
     const gate = await cluster.gate()
-    if (!gate || ON_GATE.released in gate.annotations === (mark !== null)) return
+    const marked = gate?.annotations[ON_GATE.released] !== undefined
+    if (!gate || marked === (mark !== null)) return
     const annotations = { [ON_GATE.released]: mark }
     await cluster.patchGate({ annotations }, { ifVersion: gate.version })
   })
@@ -59,7 +60,8 @@ const TRIES = 10
 async function despiteConflicts(readAndWrite: () => Promise<void>): Promise<void> {
   for (let tries = 1; ; tries++) {
     try {
-      return await readAndWrite()
+      await readAndWrite()
+      return
     } catch (error) {
       if (!(error instanceof Conflict) || tries === TRIES) throw error
     }

@@ -1,10 +1,11 @@
 import type { AnnotationEdits } from '../platforms/claims/annotations.js'
+import type { Direction } from './pause.js'
 import type { Alias, ListedRecord } from './ports.js'
 import type { State } from './state.js'
 
 /** One step is one write, conditional on what was observed, or one wait. */
 export type Step =
-  | { do: 'pause'; cycle: string; formerReplicas: number; ifVersion: string }
+  | { do: 'pause'; direction: Direction; cycle: string; formerReplicas: number; ifVersion: string }
   | {
       do: 'point-alias'
       why: 'take' | 'repair' | 'move'

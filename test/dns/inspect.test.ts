@@ -35,6 +35,25 @@ t.test('plan and status', async (t) => {
     t.same([steps, findings], [[], []])
   })
 
+  t.test('status names a Service that keeps overwriting a held name', async (t) => {
+    const stage = await Stage.held()
+    const { cluster, settings, ports } = stage.world
+    const annotations = { 'dns.alpha.kubernetes.io/internal': settings.names[0] }
+    cluster.objects.claimants.push({
+      kind: 'Service',
+      namespace: 'a',
+      name: 'b',
+      annotations,
+      addresses: ['10.9.0.1'],
+    })
+    cluster.changed()
+    await stage.wait(10)
+    t.match((await status(settings, ports)).findings, [
+      { rule: 'dns/record-not-alias' },
+      { rule: 'dns/other-claimant', remedy: /dns release/ },
+    ])
+  })
+
   t.test('status shows the record, its claimants and the balancer', async (t) => {
     const stage = await Stage.create({ mode: 'audit', masters: 1 })
     t.match(await status(stage.world.settings, stage.ports()), {

@@ -33,7 +33,8 @@ const omitting = (key: string) => (object) => ({
   ...object,
   annotations: applyEdits(object.annotations, { [key]: null }),
 })
-const gateSeemsClosed = () => altering('gate', (gate) => ({ ...gate, names: [] }))
+const nothingSeemsRemoved = altering('apiServerPods', (pods) => pods.map(omitting(REMOVED_KEY)))
+const nothingSeemsHeld = [altering('gate', (gate) => ({ ...gate, names: [] })), nothingSeemsRemoved]
 
 /** An old leader runs until it sends a write that matches, which lands when `land` is called. */
 async function stall(stage: Stage, matches, ...nearer) {
@@ -57,7 +58,7 @@ safeguard('1. the gate dies with the install', 'the name is deleted', async (wit
   if (without) cluster.objects.gate = gate
   balancer.preservesClientIp = true
   await stage.wait(10)
-  await stage.sync(without && gateSeemsClosed())
+  await stage.sync(...(without ? nothingSeemsHeld : []))
   await stage.roll()
   return stage
 })
@@ -75,10 +76,7 @@ for (const way of ['audit', 'uninstall']) {
 
   safeguard(`2. ${way} gives the claims back`, 'the name is deleted', async (without) => {
     const stage = await Stage.held()
-    await leave(
-      stage,
-      without && altering('apiServerPods', (pods) => pods.map(omitting(REMOVED_KEY))),
-    )
+    await leave(stage, without && nothingSeemsRemoved)
     await stage.roll(stage.world.masters.all.slice(-1))
     await stage.roll(stage.world.masters.all.slice(-1))
     return stage
@@ -292,6 +290,6 @@ safeguard('13. repair comes before pre-flight', 'the name stays missing', async 
   // The pod network dials the name, so all that goes through it fails.
   cluster.webhookUp = false
   stage.world.handshakeFailure = 'timed out'
-  await stage.sync(without && gateSeemsClosed())
+  await stage.sync(...(without ? nothingSeemsHeld : []))
   return stage
 })

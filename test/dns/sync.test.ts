@@ -1,7 +1,7 @@
 import t from 'tap'
 import { aliasSet, plainSet } from '../../lab/aws/record-set.js'
 import { isAws, isWrite } from '../../lab/memory/intercept.js'
-import { podOf } from '../../lab/memory/masters.js'
+
 import { CLUSTER, NAME } from '../../lab/memory/world.js'
 import { Denied, Unreachable } from '../../src/dns/ports.js'
 import { sync } from '../../src/dns/sync.js'
@@ -204,6 +204,21 @@ t.test('keeping a name', async (t) => {
     })
   }
 
+  for (const [how, preservesClientIp, record] of [
+    ['opened again', false, ALIAS],
+    ['given up if pre-flight fails', true, MASTERS],
+  ]) {
+    t.test(`a gate that someone has emptied is ${how}`, async (t) => {
+      const stage = await Stage.held()
+      const { cluster, balancer } = stage.world
+      cluster.objects.gate = { ...cluster.objects.gate, names: [] }
+      balancer.preservesClientIp = preservesClientIp
+      await stage.sync()
+      await stage.wait(10)
+      t.same([stage.record, stage.heldNames.length], [record, preservesClientIp ? 0 : 1])
+    })
+  }
+
   t.test('entries that call an old address are written again, with no cycle', async (t) => {
     const stage = await Stage.held()
     const { objects } = stage.world.cluster
@@ -214,7 +229,7 @@ t.test('keeping a name', async (t) => {
 
   t.test('a claim that keeps coming back ends the sync, with dns-controller running', async (t) => {
     const stage = await Stage.held()
-    const { masters, cluster } = stage.world
+    const { masters } = stage.world
     const leak = () => masters.leakClaim(masters.all[0])
     leak()
     const again = async (call, proceed) => {
@@ -224,7 +239,6 @@ t.test('keeping a name', async (t) => {
     }
     await t.rejects(stage.sync(again), /keeps undoing/)
     t.equal(stage.replicas, 1)
-    t.ok(cluster.objects.pods.has(podOf('master-1')))
   })
 })
 

@@ -66,6 +66,17 @@ const uninstall: Fault = {
   },
 }
 
+/** `helm upgrade --force-replace` erases the gate's entries, and lets every claim in. */
+const gateWiped: Fault = {
+  weight: 1,
+  strike({ world: { cluster }, monitor }) {
+    const { gate } = cluster.objects
+    if (!gate?.names.length) return
+    monitor.lately.leaked = true
+    return cluster.patchGate({ names: [], annotations: {} }, { ifVersion: gate.version })
+  },
+}
+
 /** Writes or deletes a name that is held or being taken. Any other is dns-controller's worry. */
 function meddle({ world, monitor }: Simulation, random: Random): void {
   const { zone, settings, cluster, balancers } = world
@@ -98,4 +109,11 @@ const racingWrite: Fault = {
   },
 }
 
-export const PEOPLE_FAULTS = { modeChange, breakGlass, uninstall, rivalWrite, racingWrite }
+export const PEOPLE_FAULTS = {
+  modeChange,
+  breakGlass,
+  uninstall,
+  gateWiped,
+  rivalWrite,
+  racingWrite,
+}

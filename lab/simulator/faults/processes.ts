@@ -65,18 +65,18 @@ const lostReply: Fault = {
   },
 }
 
-/** The caller gives up, and half of the time its request arrives all the same, later. */
+/** The caller gives up, and half of the time a write arrives all the same, later. */
 const hang: Fault = {
   weight: 4,
   strike(simulation, random) {
     simulation.mishaps.push({
       matches: random.oneIn(2) ? isWrite : () => true,
-      strike(process, proceed) {
+      strike(process, proceed, call) {
         async function arrive() {
           await simulation.linger(random.seconds(1, 20))
           await proceed().catch(() => undefined)
         }
-        if (random.oneIn(2)) void arrive()
+        if (isWrite(call) && random.oneIn(2)) void arrive()
         return process.timeOut()
       },
     })

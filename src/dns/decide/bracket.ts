@@ -30,7 +30,11 @@ export function bracket(
   }
   // A scale-up restarts the cycle but not its deadline, so a fight over the count comes to an end.
   const cycle = cycleId(generation, direction, ongoing?.since ?? seen.now)
-  return { cycle, open: [{ do: 'pause', cycle, formerReplicas, ifVersion }, wait], resume }
+  return {
+    cycle,
+    open: [{ do: 'pause', direction, cycle, formerReplicas, ifVersion }, wait],
+    resume,
+  }
 }
 
 export function save(state: State, seen: Observed): Step[] {

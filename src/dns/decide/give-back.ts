@@ -3,12 +3,11 @@ import { CYCLE_ANNOTATION } from '../../kube/names.js'
 import {
   claimedNames,
   REMOVED_KEY,
-  removedClaims,
   restoreClaims,
   type AnnotationEdits,
 } from '../../platforms/claims/annotations.js'
-import { isOverdue, livePods, type ClusterView, type Observed } from '../observed.js'
-import type { ApiServerPod } from '../ports.js'
+import { isOverdue, livePods, removedFrom, type ClusterView, type Observed } from '../observed.js'
+import type { Versioned } from '../ports.js'
 import { EMPTY_STATE, sameState } from '../state.js'
 import { objectOf, type Step, type Write } from '../steps.js'
 import { bracket, save, saveIfPossible } from './bracket.js'
@@ -45,7 +44,7 @@ export function giveBack(seen: Observed, cluster: ClusterView): Step[] {
  * A cycle marks the gate and every pod, even those with nothing to undo. That changes their
  * resourceVersions, so no write that an earlier leader still has in flight can land afterwards.
  */
-function lacksMark({ annotations }: Pick<ApiServerPod, 'annotations'>, cycle?: string): boolean {
+function lacksMark({ annotations }: Versioned, cycle?: string): boolean {
   return cycle !== undefined && annotations[CYCLE_ANNOTATION] !== cycle
 }
 
@@ -57,21 +56,17 @@ function closeGate({ gate }: ClusterView, cycle?: string): Write[] {
 function restorePods(cluster: ClusterView, cycle?: string): Write[] {
   // A live master that never claimed a name shows that kOps now keeps the alias itself. Restored
   // claims would make dns-controller overwrite it, and delete it at the end of the roll.
-  const live = livePods(cluster).map(({ annotations }) => annotations)
+  const live = livePods(cluster)
   const claimedByAll = (name: string) =>
-    live.every((pod) => [...claimedNames(pod), ...removedNames(pod)].includes(name))
+    live.every((pod) => [...claimedNames(pod.annotations), ...removedFrom(pod)].includes(name))
 
   return cluster.pods.flatMap((pod): Write[] => {
     if (!(REMOVED_KEY in pod.annotations) && !lacksMark(pod, cycle)) return []
     const edits: AnnotationEdits = {
-      ...restoreClaims(pod.annotations, removedNames(pod.annotations).filter(claimedByAll)),
+      ...restoreClaims(pod.annotations, removedFrom(pod).filter(claimedByAll)),
       [REMOVED_KEY]: null,
       ...(cycle !== undefined && { [CYCLE_ANNOTATION]: cycle }),
     }
     return [{ do: 'restore-claims', pod: pod.name, edits, ifVersion: pod.version }]
   })
-}
-
-function removedNames(annotations: ApiServerPod['annotations']): string[] {
-  return Object.values(removedClaims(annotations)).flat()
 }

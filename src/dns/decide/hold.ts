@@ -2,7 +2,13 @@
 import type { Finding } from '../../engine/types.js'
 import { CYCLE_ANNOTATION } from '../../kube/names.js'
 import { stripClaims } from '../../platforms/claims/annotations.js'
-import { isOverdue, podsClaiming, type ClusterView, type Observed } from '../observed.js'
+import {
+  isOverdue,
+  podsClaiming,
+  removedFrom,
+  type ClusterView,
+  type Observed,
+} from '../observed.js'
 import type { Deployment } from '../ports.js'
 import { wrongCluster } from '../rules/wrong-cluster.js'
 import { objectOf, type Step } from '../steps.js'
@@ -44,6 +50,9 @@ function startCycle(
   const owed = [...courses.filter((course) => owesCycle(course, seen)), ...taking].map(nameOf)
 
   if (owed.length === 0) {
+    if (cluster.pods.flatMap(removedFrom).some((name) => isUnguarded(name, courses))) {
+      return giveBack(seen, cluster)
+    }
     const { gate } = cluster
     const refresh: Step[] = gate?.outdated
       ? [{ do: 'set-gate', names: gate.names, ifVersion: gate.version }]
@@ -141,6 +150,15 @@ function isStranded({ name, held, clear, record }: Course, cluster: ClusterView)
   if (!held) return false
   if (!record) return podsClaiming(name, cluster).length > 0
   return !clear && ['addresses', 'placeholder', 'missing'].includes(record.kind)
+}
+
+/**
+ * For a name that pods have lost, when no cycle is due: the gate has been emptied behind our back,
+ * and cannot be opened again. The next master would become the name's only address.
+ */
+function isUnguarded(name: string, courses: readonly Course[]): boolean {
+  const course = courses.find((candidate) => candidate.name === name)
+  return !course || (!course.held && course.evidence !== undefined)
 }
 
 function nameOf({ name }: Course): string {

@@ -1,11 +1,12 @@
 // The slow questions, which are asked only before a write.
 import { apiListener, healthyTargets, type Balancer } from '../balancer.js'
-import type { Evidence, Ownership } from '../observed.js'
+import { podsClaiming, type ClusterView, type Evidence, type Ownership } from '../observed.js'
 import {
   Denied,
   Refused,
   type Balancers,
   type Cluster,
+  type Ports,
   type Prober,
   type Route53,
 } from '../ports.js'
@@ -37,7 +38,25 @@ export async function findOwnership(
   }
 }
 
-export async function findGuard(cluster: Cluster): Promise<Evidence['guard']> {
+export async function findEvidence(
+  { cluster, balancers, prober }: Ports,
+  name: string,
+  balancer: Balancer | undefined,
+  view: ClusterView | undefined,
+): Promise<Evidence> {
+  const claimed = view?.dnsController !== undefined && podsClaiming(name, view).length > 0
+  const filtered = cluster && balancer && balancer.securityGroupIds.length > 0
+  const [guard, nodes, ingress, ciliumEtcdConfig, handshakeFailures] = await Promise.all([
+    cluster && claimed ? findGuard(cluster) : undefined,
+    filtered ? cluster.allNodes() : undefined,
+    filtered ? findIngress(balancers, balancer) : undefined,
+    cluster?.ciliumEtcdConfig(),
+    prober && balancer && tryHandshakes(prober, balancer, name),
+  ])
+  return { guard, nodes, ingress, ciliumEtcdConfig, handshakeFailures }
+}
+
+async function findGuard(cluster: Cluster): Promise<Evidence['guard']> {
   const [webhookNodes, pingFailure] = await Promise.all([
     cluster.webhookNodes(),
     cluster.pingFailure(),
@@ -45,11 +64,10 @@ export async function findGuard(cluster: Cluster): Promise<Evidence['guard']> {
   return { webhookNodes, pingFailure }
 }
 
-export async function findIngress(
+async function findIngress(
   balancers: Balancers,
   { securityGroupIds }: Balancer,
 ): Promise<Evidence['ingress']> {
-  if (securityGroupIds.length === 0) return undefined
   try {
     return { rules: await balancers.ingress(securityGroupIds) }
   } catch (error) {
@@ -61,7 +79,7 @@ export async function findIngress(
 /** From a master, one try in N is routed back to that master, and may hang there. */
 const HANDSHAKES = 5
 
-export async function tryHandshakes(
+async function tryHandshakes(
   prober: Prober,
   balancer: Balancer,
   serverName: string,

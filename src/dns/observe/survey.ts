@@ -1,4 +1,4 @@
-import { hostOf, type Balancer } from '../balancer.js'
+import { hostOf } from '../balancer.js'
 import { aimOf, isVoluntary } from '../decide/aim.js'
 import {
   isHeld,
@@ -16,7 +16,7 @@ import { isBalancerHost, recordOf } from '../record.js'
 import type { Settings } from '../settings.js'
 import { BalancerFinder, type BalancerListing } from './balancers.js'
 import { Cache } from './cache.js'
-import { findGuard, findIngress, findOwnership, tryHandshakes } from './evidence.js'
+import { findEvidence, findOwnership } from './evidence.js'
 import { findZone } from './zones.js'
 
 /**
@@ -36,6 +36,8 @@ export class Survey {
   readonly #ownership: Cache<Ownership>
   readonly #evidence: Cache<Evidence>
   readonly #claimants: Cache<Claimant[]>
+  /** The cluster's, which is remembered while it has no balancer. */
+  #vpcId?: string
 
   constructor(
     readonly settings: Settings,
@@ -65,9 +67,9 @@ export class Survey {
     const aws = await this.#readRecords(base)
     if (depth === 'records') return aws
     const seen = { ...base, aws }
-    const voluntaryToo = depth === 'everything' || !isUrgent(seen, aws)
+    const urgent = depth === 'urgent' && isUrgent(seen, aws)
     const names: NameView[] = []
-    for (const view of aws.names) names.push(await this.#vet(view, seen, voluntaryToo))
+    for (const view of aws.names) names.push(await this.#vet(view, seen, depth, urgent))
     return { ...aws, names }
   }
 
@@ -77,10 +79,13 @@ export class Survey {
     const list = () => this.#balancers.get('', () => this.#finder.find(target?.id))
     let listing = await list()
 
-    const where = { zoneId: this.settings.zoneId, vpcId: listing.own[0]?.vpcId }
+    this.#vpcId = listing.own[0]?.vpcId ?? this.#vpcId
+    const where = { zoneId: this.settings.zoneId, vpcId: this.#vpcId }
     const read: { name: string; zoneChoice: ZoneChoice; sets?: ListedRecord[] }[] = []
     for (const name of namesOf(seen)) {
-      const zoneChoice = await this.#zones.get(name, () => findZone(route53, name, where))
+      const zoneChoice = await this.#zones.get(`${name} ${where.vpcId ?? ''}`, () =>
+        findZone(route53, name, where),
+      )
       const { zone } = zoneChoice
       read.push({ name, zoneChoice, sets: zone && (await route53.records(zone.id, name)) })
     }
@@ -108,39 +113,28 @@ export class Survey {
     }
   }
 
-  async #vet(view: NameView, seen: Observed, voluntaryToo: boolean): Promise<NameView> {
-    const { name, record, zoneChoice } = view
+  async #vet(view: NameView, seen: Observed, depth: Depth, urgent: boolean): Promise<NameView> {
     const { need, balancer } = aimOf(view, seen)
     if (need === 'nothing') return view
-    const { zone } = zoneChoice
-    // Of a foreign record it is already known that it has another owner.
-    const ownership =
-      zone && record && record.kind !== 'foreign'
-        ? await this.#ownership.get(name, () =>
-            findOwnership(this.ports.route53, zone.id, name, record),
-          )
-        : undefined
-    if (!isVoluntary(need) || !voluntaryToo) return { ...view, ownership }
-    const evidence = await this.#evidence.get(`${name} ${balancer?.id ?? ''}`, () =>
-      this.#gather(name, balancer, seen),
+    const vetted = { ...view, ownership: await this.#findOwnership(view) }
+    const preflight = isVoluntary(need) && !urgent
+    // Another claimant cannot block a repair, but may be why the repairs never end.
+    const overwritten = depth === 'everything' && view.record?.kind === 'addresses'
+    const { cluster } = this.ports
+    if (cluster && seen.cluster?.dnsController && (preflight || overwritten)) {
+      vetted.claimants = await this.#claimants.get('', () => cluster.otherClaimants())
+    }
+    if (!preflight) return vetted
+    const evidence = await this.#evidence.get(`${view.name} ${balancer?.id ?? ''}`, () =>
+      findEvidence(this.ports, view.name, balancer, seen.cluster),
     )
-    return { ...view, ownership, evidence }
+    return { ...vetted, evidence }
   }
 
-  async #gather(name: string, balancer: Balancer | undefined, seen: Observed): Promise<Evidence> {
-    const { cluster, balancers, prober } = this.ports
-    const contested = seen.cluster?.dnsController && cluster
-    const claimed = podsClaiming(name, seen.cluster).length > 0
-    const [claimants, guard, nodes, ingress, ciliumEtcdConfig, handshakeFailures] =
-      await Promise.all([
-        contested && this.#claimants.get('', () => contested.otherClaimants()),
-        contested && claimed ? findGuard(contested) : undefined,
-        balancer?.securityGroupIds.length ? cluster?.allNodes() : undefined,
-        cluster && balancer && findIngress(balancers, balancer),
-        cluster?.ciliumEtcdConfig(),
-        prober && balancer && tryHandshakes(prober, balancer, name),
-      ])
-    return { claimants, guard, nodes, ingress, ciliumEtcdConfig, handshakeFailures }
+  async #findOwnership({ name, record, zoneChoice: { zone } }: NameView) {
+    // Of a foreign record it is already known that it has another owner.
+    if (!zone || !record || record.kind === 'foreign') return undefined
+    return this.#ownership.get(name, () => findOwnership(this.ports.route53, zone.id, name, record))
   }
 }
 

@@ -15,10 +15,10 @@ export const otherClaimant: DnsRule<NameSubject> = {
   sources: ['https://github.com/kubernetes/kops/blob/master/dns-controller/README.md'],
 
   *check(subject) {
-    for (const { kind, namespace, name, annotations } of subject.evidence?.claimants ?? []) {
+    for (const { kind, namespace, name, annotations } of subject.claimants ?? []) {
       if (!claimedNames(annotations).includes(subject.name)) continue
       const key = `${kind} ${namespace}/${name}`
-      const remedy = subject.need === 'follow' ? HELD_REMEDY : undefined
+      const remedy = subject.need === 'take' ? undefined : HELD_REMEDY
       yield fault(
         subject,
         `The ${key} claims ${subject.name}, so dns-controller would overwrite the alias.`,
