@@ -32,3 +32,8 @@ export async function render(values: object, options?) {
   const pods = [server.spec, one('Job').spec.template.spec, one('Pod').spec]
   return { objects, all, one, server, container, pods }
 }
+
+export async function alertsOf(values: object) {
+  const { groups } = (await render(values)).one('PrometheusRule').spec
+  return groups.flatMap(({ rules }) => rules)
+}

@@ -163,15 +163,16 @@ t.test('whatever removes the gate releases first', HELM, async (t) => {
 })
 
 t.test('helm test probes the endpoint from a worker node', HELM, async (t) => {
+  const config = '--config=/etc/fairlead/config/fairlead.yaml'
   const { spec } = (await render({ cluster: CLUSTER })).one('Pod')
-  t.strictSame(spec.containers[0].args, ['probe', `https://${NAME}`])
+  t.strictSame(spec.containers[0].args, ['probe', `https://${NAME}`, config])
   const { nodeSelectorTerms } =
     spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution
   t.has(nodeSelectorTerms[0].matchExpressions, [
     { key: 'node-role.kubernetes.io/control-plane', operator: 'DoesNotExist' },
     { key: 'node-role.kubernetes.io/api-server', operator: 'DoesNotExist' },
   ])
-  t.strictSame((await render({})).one('Pod').spec.containers[0].args, ['probe'])
+  t.strictSame((await render({})).one('Pod').spec.containers[0].args, ['probe', config])
 })
 
 t.test('Kubernetes 1.29 gets no admission policy, and 1.27 is refused', HELM, async (t) => {

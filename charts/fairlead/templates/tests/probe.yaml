@@ -26,6 +26,10 @@ spec:
   # Asks the node's resolver, as the kubelet does.
   dnsPolicy: Default
   {{- end }}
+  volumes:
+    - name: config
+      configMap:
+        name: fairlead-config
   containers:
     - name: probe
       {{- include "fairlead.container" . | nindent 6 }}
@@ -34,6 +38,11 @@ spec:
         {{- with include "fairlead.heldNames" . | fromJsonArray }}
         - https://{{ first . }}
         {{- end }}
+        - --config=/etc/fairlead/config/fairlead.yaml
+      volumeMounts:
+        - name: config
+          mountPath: /etc/fairlead/config
+          readOnly: true
       {{- with .Values.env }}
       env:
         {{- toYaml . | nindent 8 }}
