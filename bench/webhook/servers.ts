@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { bundledFairlead } from '../../lab/bundle.js'
 import type { ControlPlane } from '../../lab/control-plane/index.js'
 import { freePort } from '../../lab/ports.js'
 import { outputOf, run, start } from '../../lab/process.js'
@@ -44,15 +45,17 @@ async function keyFiles(plane: ControlPlane) {
   return env
 }
 
-/** As the chart runs it: the image's bundle, with metrics, making its certificates in a Secret. */
+/** As the chart runs it: the image's bundle, with metrics, the audit and its own CA. */
 export async function startBundledFairlead(plane: ControlPlane) {
-  const folder = scratchFolder()
-  outputOf(await run(process.execPath, ['scripts/bundle.js', folder]))
+  const bundle = await bundledFairlead()
+  const [, entrypoint] = /^ENTRYPOINT (.*)/m.exec(readFileSync('Dockerfile', 'utf8'))
+  const nodeFlags = JSON.parse(entrypoint).slice(1, -1)
   await plane.helm(['install', 'fairlead', 'charts/fairlead', '-n', 'kube-system', '--no-hooks'])
   const env = { KUBECONFIG: await plane.serviceAccountKubeconfig('kube-system', 'fairlead') }
   const args = (port) => [
-    ...[join(folder, 'dist/fairlead.js'), 'webhook', `--port=${port}`, `--name=${NAME}`],
+    ...[...nodeFlags, bundle, 'webhook', `--port=${port}`, `--name=${NAME}`],
     ...['--tls-secret=kube-system/fairlead-tls', '--metrics-port=0', '--log-level=warn'],
+    ...['--audit-interval=600', '--namespace=kube-system'],
   ]
   return launch('fairlead', args, { strip: `/mutate/${NAME}`, deny: '/validate' }, { env })
 }

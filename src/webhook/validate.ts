@@ -12,6 +12,7 @@ import type { AdmissionRequest, KubernetesObject } from './request.js'
 
 /** Stands for the rule in a failure that came before any rule ran. */
 const READING = 'reading'
+const WOULD_REFUSE = 'In enforce mode, fairlead would refuse this:'
 
 /** Denies the errors that a request introduces, and warns of the rest. */
 export function validator(guard: Guard): (request: AdmissionRequest) => Answer {
@@ -45,7 +46,7 @@ export function validator(guard: Guard): (request: AdmissionRequest) => Answer {
   }
 
   function mayDeny(object: KubernetesObject): boolean {
-    if (guard.mode === 'audit' || isBeingDeleted(object)) return false
+    if (isBeingDeleted(object)) return false
     return guard.apiServerPods === 'deny' || !isApiServer(object)
   }
 
@@ -59,13 +60,16 @@ export function validator(guard: Guard): (request: AdmissionRequest) => Answer {
     const findings = all.filter(
       ({ status, severity }) => status !== 'waived' && severity !== 'note',
     )
-    const denies = ({ status, severity, rule }: Finding): boolean =>
+    const blocks = ({ status, severity, rule }: Finding): boolean =>
       status === 'new' && severity === 'error' && !advisory.has(rule) && mayDeny(object)
+    const blockers = findings.filter(blocks).map(describe)
+    const enforcing = guard.mode === 'enforce'
     return {
-      refusals: findings.filter(denies).map(describe),
+      refusals: enforcing ? blockers : [],
       warnings: [
         ...failures.map(({ rule }) => `fairlead failed in ${rule}, so it skipped that check.`),
-        ...findings.filter((finding) => !denies(finding)).map(describe),
+        ...(enforcing ? [] : blockers.map((text) => `${WOULD_REFUSE} ${text}`)),
+        ...findings.filter((finding) => !blocks(finding)).map(describe),
       ],
       findings,
       failures,

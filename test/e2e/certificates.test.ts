@@ -62,21 +62,17 @@ t.test('certificates that fairlead keeps itself', needs(...CONTROL_PLANE, 'helm'
       ),
     )
 
-  /** A client that runs `meanwhile` between deciding on its first write to `path` and making it. */
-  function stalling(path, meanwhile) {
-    let stalls = 0
-    return {
-      get: (path) => client.get(path),
-      find: (path) => client.find(path),
-      async patch(target, body) {
-        if (target === path && stalls++ === 0) await meanwhile()
-        return client.patch(target, body)
-      },
+  /** A replica's client that waits for `hook` before each such call. */
+  function before(method, path, hook) {
+    const via = (name) => async (target, body) => {
+      if (name === method && target === path) await hook()
+      return client[name](target, body)
     }
+    return { get: via('get'), find: via('find'), patch: via('patch') }
   }
 
   await t.test('replicas that start together agree on one keyring, and inject it', async (t) => {
-    const late = stalling(SECRET_PATH, () => source().current(strictly))
+    const late = before('patch', SECRET_PATH, () => source().current(strictly))
     const sources = [source(late), source(), source(), source()]
     const certificates = await Promise.all(sources.map((each) => each.current(strictly)))
     t.same([...new Set(certificates.map(({ cert }) => cert))], [await stored('tls.crt')])
@@ -86,9 +82,9 @@ t.test('certificates that fairlead keeps itself', needs(...CONTROL_PLANE, 'helm'
 
   await t.test('in the steady state nothing is written', async (t) => {
     await setGate([NAME])
-    const before = await versions()
-    await source(stalling(VALIDATING_PATH, () => t.fail('patched'))).current(strictly)
-    t.same(await versions(), before)
+    const earlier = await versions()
+    await source(before('patch', VALIDATING_PATH, () => t.fail('patched'))).current(strictly)
+    t.same(await versions(), earlier)
   })
 
   await t.test('a gate with a stale bundle is healed, and is otherwise as it was', async (t) => {
@@ -100,7 +96,7 @@ t.test('certificates that fairlead keeps itself', needs(...CONTROL_PLANE, 'helm'
     t.strictSame((await admin.get(GATE_PATH)).webhooks, webhooks)
 
     await admin.patch(GATE_PATH, { webhooks: stale })
-    await source(stalling(GATE_PATH, () => setGate([]))).current(strictly)
+    await source(before('patch', GATE_PATH, () => setGate([]))).current(strictly)
     t.equal((await admin.get(GATE_PATH)).webhooks, undefined, 'one that closes meanwhile stays so')
     await setGate([NAME])
   })
@@ -176,24 +172,25 @@ t.test('certificates that fairlead keeps itself', needs(...CONTROL_PLANE, 'helm'
   })
 
   await t.test('a replica that stalls cannot put back an old bundle', async (t) => {
-    const stall = stalling(VALIDATING_PATH, async () => {
+    const rivalRenews = () => {
       now += CA_IS_DUE
-      await source().current(strictly)
-    })
-    await admin.patch(VALIDATING_PATH, [
-      { op: 'remove', path: '/webhooks/0/clientConfig/caBundle' },
-    ])
-    const stale = await source(stall).current(strictly)
-    t.not(stale.ca, await stored('ca.crt'))
-    t.ok(await isInjected(VALIDATING_PATH))
+      return source().current(strictly)
+    }
+    for (const method of ['get', 'patch']) {
+      const old = await stored('ca.crt')
+      await admin.patch(VALIDATING_PATH, [
+        { op: 'remove', path: '/webhooks/0/clientConfig/caBundle' },
+      ])
+      await source(before(method, VALIDATING_PATH, rivalRenews)).current(strictly)
+      t.not(await stored('ca.crt'), old)
+      t.ok(await isInjected(VALIDATING_PATH), `when it stalls before its ${method}`)
+    }
   })
 
   await t.test('the leaf stays under the old CA while the new cannot be injected', async (t) => {
     now += CA_IS_DUE - 2 * DAY
     const { cert } = await source().current(strictly)
-    const refuse = (path, body) =>
-      path === GATE_PATH ? Promise.reject(new Error('refused')) : client.patch(path, body)
-    const blocked = source({ ...stalling(), patch: refuse })
+    const blocked = source(before('patch', GATE_PATH, () => Promise.reject(new Error('refused'))))
     const faults = []
     for (const step of [2 * DAY, SETTLE_MS, SETTLE_MS]) {
       now += step
@@ -213,10 +210,19 @@ t.test('certificates that fairlead keeps itself', needs(...CONTROL_PLANE, 'helm'
     t.ok(await until('it recovers', () => replica.logs.join('').includes('in order again')))
   })
 
+  await t.test('emptying the Secret replaces the CA, with no overlap', async (t) => {
+    const leaked = await stored('ca.crt')
+    await admin.patch(SECRET_PATH, { data: null })
+    const { ca } = await source().current(strictly)
+    t.equal(certificatesIn(ca).length, 1)
+    t.notOk(leaked.includes(ca))
+    t.ok((await isInjected(VALIDATING_PATH)) && (await isInjected(GATE_PATH)))
+  })
+
   await t.test("someone else's Secret is left alone", async (t) => {
     await admin.patch(SECRET_PATH, { data: { 'ca.crt': encode(authority.cert) } })
-    const before = await versions()
+    const earlier = await versions()
     await t.rejects(source().current(strictly), { message: /did not make\. Empty it/ })
-    t.same(await versions(), before)
+    t.same(await versions(), earlier)
   })
 })

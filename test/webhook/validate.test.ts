@@ -69,8 +69,12 @@ t.test('an object that is being deleted is never refused', async (t) => {
   t.same(validate(null, {}, { operation: 'DELETE', oldObject: EQUAL_NAMES }), {})
 })
 
-t.test('audit mode only warns', async (t) => {
-  t.equal(resultOf(validate(EQUAL_NAMES, { mode: 'audit' })), 'warned')
+t.test('audit mode only warns, and says what enforce would refuse', async (t) => {
+  const { refusals, warnings } = validate(EQUAL_NAMES, { mode: 'audit' })
+  t.same(refusals, [])
+  t.same(warnings, [
+    `In enforce mode, fairlead would refuse this: ${validate(EQUAL_NAMES).refusals}`,
+  ])
   t.equal(resultOf(validate(service(), { mode: 'audit', names: [NAME] })), 'warned')
 })
 

@@ -11,7 +11,7 @@ import type { CertificateSource } from './source.js'
 export function certificateFiles(certFile: string, keyFile: string): CertificateSource {
   return {
     intervalMs: 1000,
-    async current() {
+    async current(report) {
       const cert = await read(certFile, '--tls-cert')
       const key = await read(keyFile, '--tls-key')
       const [leaf] = certificatesIn(cert)
@@ -26,6 +26,9 @@ export function certificateFiles(certFile: string, keyFile: string): Certificate
       } catch (error) {
         const cause = (error as Error).message
         throw new JobError(`${certFile} cannot be served (${cause}). Have it issued again.`)
+      }
+      if (Date.parse(leaf.validTo) < Date.now()) {
+        report(new JobError(`${certFile} ended on ${leaf.validTo}. Have it issued again.`))
       }
       return { cert, key }
     },

@@ -7,7 +7,7 @@ import { scratchFolder } from '../../../lab/scratch.js'
 import { until } from '../../../lab/until.js'
 import { JobError } from '../../../src/engine/job-error.js'
 import { certificateFiles } from '../../../src/webhook/certificates/files.js'
-import { newLeaf, runningWebhook } from '../running.js'
+import { authority, newLeaf, runningWebhook } from '../running.js'
 
 /** A folder that changes the way the kubelet changes a mounted Secret. */
 function mountedSecret(first) {
@@ -64,6 +64,12 @@ t.test('a broken update leaves the last good certificate, and is logged once', a
   update(second)
   await until('it recovers', async () => (await served(webhook)) === serialOf(second))
   t.match(webhook.logs.join(''), 'in order again')
+})
+
+t.test('a certificate that has ended is reported', async (t) => {
+  const ended = await authority.issue({ commonName: 'old', notAfter: new Date(Date.now() - 1000) })
+  const { logs } = await runningWebhook(t, { certificates: mountedSecret(ended).certificates })
+  t.match(logs.join(''), /tls.crt ended on .* Have it issued again/)
 })
 
 t.test('at start-up a bad file is an error that names it', async (t) => {
