@@ -44,7 +44,9 @@ export async function startNginx(configure: Configure, host = '127.0.0.1'): Prom
 }
 
 async function listening(process: Process, host: string, port: number): Promise<Proxy> {
-  const stop = async (): Promise<void> => void (await process.stop('SIGKILL'))
+  const stop = async (): Promise<void> => {
+    await process.stop('SIGKILL')
+  }
   try {
     await process.until(`it listened on port ${port}`, () => accepts(host, port))
   } catch (error) {

@@ -8,13 +8,13 @@ const settings = new URL(import.meta.url).searchParams
 const nameServer = settings.get('dns') ?? ''
 const apiPort = Number(settings.get('api'))
 
-type Method = (this: never, ...args: unknown[]) => unknown
+type Method = (this: unknown, ...args: unknown[]) => unknown
 
 for (const method of ['resolve4', 'resolve6']) {
   const original = Reflect.get(Resolver.prototype, method) as Method
   Reflect.set(Resolver.prototype, method, function (this: Resolver, ...args: unknown[]): unknown {
     if (this.getServers()[0] !== nameServer) this.setServers([nameServer])
-    return Reflect.apply(original, this, args)
+    return original.apply(this, args)
   })
 }
 
@@ -30,5 +30,5 @@ Reflect.set(Socket.prototype, 'connect', function (this: Socket, ...args: unknow
     process.nextTick(() => this.destroy(error))
     return this
   }
-  return Reflect.apply(connect, this, args)
+  return connect.apply(this, args)
 })

@@ -80,9 +80,10 @@ export class Stage {
       pool.register(id, healthy ? 'healthy' : 'unhealthy')
     }
     await this.clock.advance(1000)
-    for (await setImmediate(); this.#calls.size > 0; await setImmediate()) {
+    do {
       await Promise.allSettled(this.#calls)
-    }
+      await setImmediate()
+    } while (this.#calls.size > 0)
   }
 
   async close(): Promise<void> {

@@ -4,8 +4,6 @@ import { placeholderFrom, referenceTo, textsIn } from '../balancer/declarations.
 /** A template's value with its parameters' defaults filled in, and all else a placeholder. */
 export function resolve(value: unknown, parameters: Record<string, unknown>): unknown {
   const inner = (each: unknown): unknown => resolve(each, parameters)
-  const refer = (name: string): string =>
-    defaultOf(parameters[name]) ?? referenceTo(name.split('.')[0] ?? '')
 
   // Dynamic references, `{{resolve:…}}`, already read as placeholders.
   if (Array.isArray(value)) return value.map(inner).filter((item) => item !== undefined)
@@ -15,6 +13,13 @@ export function resolve(value: unknown, parameters: Record<string, unknown>): un
   if (entries.length !== 1 || !(name === 'Ref' || name.startsWith('Fn::'))) {
     return Object.fromEntries(entries.map(([key, each]) => [key, inner(each)]))
   }
+  return call(name, argument, parameters)
+}
+
+function call(name: string, argument: unknown, parameters: Record<string, unknown>): unknown {
+  const inner = (each: unknown): unknown => resolve(each, parameters)
+  const refer = (name: string): string =>
+    defaultOf(parameters[name]) ?? referenceTo(name.split('.')[0] ?? '')
 
   const [first, second] = (Array.isArray(argument) ? argument : [argument]) as unknown[]
   if (name === 'Ref' && first === 'AWS::NoValue') return undefined

@@ -1,6 +1,8 @@
 import { valueOf } from '../../../engine/fact.js'
 import { balancerRule } from '../rule.js'
 
+const LEADS_TO_API = new Set<string | undefined>(['this balancer', 'instances'])
+
 export const recordRemoved = balancerRule({
   id: 'lb/record-removed',
   summary: "A change deletes or renames the API's DNS record.",
@@ -14,16 +16,16 @@ export const recordRemoved = balancerRule({
     if (!after?.records) return
     const names = new Set(after.records.map(({ name }) => valueOf(name)))
     const earlier = new Set(before.records?.map(({ id }) => id))
+    const added = after.records.filter(({ id }) => !earlier.has(id))
     // A new record whose name we cannot read may be the old one in another place.
-    if (after.records.some(({ id, name }) => !name.known && !earlier.has(id))) return
+    if (added.some(({ name }) => !name.known)) return
 
-    for (const { id, at, name, target } of before.records ?? []) {
-      const pointed = valueOf(target)
-      if (pointed !== 'this balancer' && pointed !== 'instances') continue
+    const ours = (before.records ?? []).filter(({ target }) => LEADS_TO_API.has(valueOf(target)))
+    for (const { id, at, name } of ours) {
       if (name.known && names.has(name.value)) continue
       const now = after.records.find((record) => record.id === id)?.name
       if (now && !(now.known && name.known)) continue
-      if (!now && !name.known && after.records.some((other) => !earlier.has(other.id))) continue
+      if (!now && !name.known && added.length > 0) continue
       const deed = now ? `renamed to ${now.value}` : 'deleted'
       yield {
         severity: 'error',

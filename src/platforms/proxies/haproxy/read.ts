@@ -106,9 +106,7 @@ function routeOf(back: Proxy, entrance?: Entrance): Route[] {
   const port = commonPort(binds)
   const backendPort = portless ? (port ?? serverPort) : serverPort
   const http = parsesHttp(front, back)
-  const ssl = binds[0]?.ssl
-  // Plain HTTP on a web port is meant to be so, and carries no certificate either.
-  const decrypts = valueOf(http) && isWebPort(port) && ssl ? known(true, ssl.at) : ssl
+  const decrypts = decryptsAt(binds, http)
   const listener = {
     ...{ id, at: front.at, decrypts, parsesHttp: http, ...servers },
     forwardsIdentity: front.forwardsIdentity || back.forwardsIdentity,
@@ -123,6 +121,12 @@ function routeOf(back: Proxy, entrance?: Entrance): Route[] {
     plainBackend: valueOf(http) && valueOf(decrypts) && !valueOf(servers.encrypts),
   }
   return [{ listener, clues, addresses: alone ? binds : [] }]
+}
+
+function decryptsAt(binds: Bind[], http: Fact<boolean>): Fact<boolean> | undefined {
+  const ssl = binds[0]?.ssl
+  // Plain HTTP on a web port is meant to be so, and carries no certificate either.
+  return valueOf(http) && isWebPort(commonPort(binds)) && ssl ? known(true, ssl.at) : ssl
 }
 
 /** Either side in `mode http` is enough. */

@@ -47,7 +47,7 @@ export class Evaluator {
       case 'template':
         return expression.parts
           .map((part) => this.valueOf(part))
-          .map((part) => (typeof part === 'object' ? placeholderFrom() : String(part as string)))
+          .map((part) => (typeof part === 'object' ? placeholderFrom() : part))
           .join('')
       case 'reference':
         return this.#follow([
