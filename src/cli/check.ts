@@ -3,9 +3,9 @@ import { loadConfig, type Config } from '../config.js'
 import { JobError } from '../engine/job-error.js'
 import { VERSION } from '../engine/version-pattern.js'
 import { plural } from '../report/summary.js'
-import { gatherFiles, type FileOptions } from './check-files.js'
-import { findingsOf, judgeGathered, throwFailures, type Gathered } from './check-judge.js'
-import { stripsIn } from './check-strips.js'
+import { gatherFiles, type FileOptions } from './check/files.js'
+import { findingsOf, judgeGathered, throwFailures, type Gathered } from './check/judge.js'
+import { stripsIn } from './check/strips.js'
 import { parseNames } from './flags.js'
 import { addExamples } from './help.js'
 import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
@@ -52,7 +52,7 @@ async function check(given: string[], options: CheckOptions): Promise<void> {
   const verdict = judgeGathered(gathered)
   if (options.writeWaivers) {
     throwFailures(verdict)
-    const { writeWaivers } = await import('./write-waivers.js')
+    const { writeWaivers } = await import('./check/write-waivers.js')
     config = await writeWaivers(config, gathered, findingsOf(verdict, gathered, config), options)
   }
   const { scene, files, live, linesOf } = gathered
@@ -82,7 +82,7 @@ async function fromCluster(
   if (paths.length > 0)
     throw new JobError('--live reads a cluster, not files. Leave out the paths.')
   const { context, name: guardedNames = [], kopsVersion } = options
-  const { gatherLive } = await import('./check-live.js')
+  const { gatherLive } = await import('./check/live.js')
   const client = (await import('../kube/connect.js')).connect({ context })
   try {
     return await gatherLive(client, config, { guardedNames, kopsVersion })

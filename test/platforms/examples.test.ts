@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs'
 import t from 'tap'
 import { platforms } from '../../src/catalog.js'
-import { gatherFiles } from '../../src/cli/check-files.js'
-import { findingsOf, judgeGathered } from '../../src/cli/check-judge.js'
+import { gatherFiles } from '../../src/cli/check/files.js'
+import { findingsOf, judgeGathered } from '../../src/cli/check/judge.js'
 import { EMPTY_CONFIG, loadConfig } from '../../src/config.js'
 
 /** Runs one example as `fairlead check EXAMPLE --base BEFORE --config CONFIG` would. */

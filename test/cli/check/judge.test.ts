@@ -1,5 +1,5 @@
 import t from 'tap'
-import { judgeGathered, throwFailures } from '../../../src/cli/check-judge.js'
+import { judgeGathered, throwFailures } from '../../../src/cli/check/judge.js'
 import { JobError } from '../../../src/engine/job-error.js'
 
 t.test('a rule that throws means that the job could not be done', async (t) => {

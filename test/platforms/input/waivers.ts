@@ -1,4 +1,4 @@
-import { findingsOf, judgeGathered } from '../../../src/cli/check-judge.js'
+import { findingsOf, judgeGathered } from '../../../src/cli/check/judge.js'
 import { parseConfig } from '../../../src/config.js'
 import { sceneOf } from '../test-rule.js'
 

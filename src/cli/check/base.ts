@@ -1,12 +1,12 @@
-import { CONFIG_NAME, parseConfig, type Config } from '../config.js'
-import { JobError } from '../engine/job-error.js'
-import { baseInGit, repositoryOf } from '../input/base-git.js'
-import { baseAtPath } from '../input/base-path.js'
-import type { Base } from '../input/base.js'
-import { listInputs } from '../input/files.js'
-import { originOf, pathWithin, type Input } from '../input/input.js'
-import { statOf } from '../input/walk.js'
-import { tell } from './terminal.js'
+import { CONFIG_NAME, parseConfig, type Config } from '../../config.js'
+import { JobError } from '../../engine/job-error.js'
+import { baseInGit, repositoryOf } from '../../input/base-git.js'
+import { baseAtPath } from '../../input/base-path.js'
+import type { Base } from '../../input/base.js'
+import { listInputs } from '../../input/files.js'
+import { originOf, pathWithin, type Input } from '../../input/input.js'
+import { statOf } from '../../input/walk.js'
+import { tell } from '../terminal.js'
 
 interface Sides {
   today: Input[]

@@ -1,10 +1,10 @@
-import type { Config } from '../config.js'
-import type { Scene } from '../engine/reading.js'
-import type { Subject } from '../engine/types.js'
-import { isGossipName } from '../net/dns-name.js'
-import { CLAIM_KEYS, SCOPES } from '../platforms/claims/annotations.js'
-import type { Claimant } from '../platforms/claims/claimant.js'
-import type { Strip } from '../report/report.js'
+import type { Config } from '../../config.js'
+import type { Scene } from '../../engine/reading.js'
+import type { Subject } from '../../engine/types.js'
+import { isGossipName } from '../../net/dns-name.js'
+import { CLAIM_KEYS, SCOPES } from '../../platforms/claims/annotations.js'
+import type { Claimant } from '../../platforms/claims/claimant.js'
+import type { Strip } from '../../report/report.js'
 
 /**
  * What the gate would take off each API-server pod: the cluster's managed names if the

@@ -1,16 +1,16 @@
-import { platforms } from '../catalog.js'
-import { settingsOf, type Config } from '../config.js'
-import { Reading } from '../engine/reading.js'
-import type { Place } from '../engine/types.js'
-import { fileInput, listInputs } from '../input/files.js'
-import type { Input } from '../input/input.js'
-import { kustomizationsAround, patchesAmong } from '../input/kustomize.js'
-import { readInputs } from '../input/read-inputs.js'
-import type { Outcome } from '../input/read-source.js'
-import type { FileCounts } from '../report/report.js'
-import type { Gathered } from './check-judge.js'
-import { showProgress } from './progress.js'
-import { tell } from './terminal.js'
+import { platforms } from '../../catalog.js'
+import { settingsOf, type Config } from '../../config.js'
+import { Reading } from '../../engine/reading.js'
+import type { Place } from '../../engine/types.js'
+import { fileInput, listInputs } from '../../input/files.js'
+import type { Input } from '../../input/input.js'
+import { kustomizationsAround, patchesAmong } from '../../input/kustomize.js'
+import { readInputs } from '../../input/read-inputs.js'
+import type { Outcome } from '../../input/read-source.js'
+import type { FileCounts } from '../../report/report.js'
+import type { Gathered } from './judge.js'
+import { showProgress } from '../progress.js'
+import { tell } from '../terminal.js'
 
 export interface FileOptions {
   base?: string
@@ -29,7 +29,7 @@ export async function gatherFiles(
   const { today, earlier, earlierConfig } =
     base === undefined
       ? { today: listInputs(paths, isExcluded), earlier: undefined, earlierConfig: config }
-      : await (await import('./check-base.js')).listWithBase(paths, base, config)
+      : await (await import('./base.js')).listWithBase(paths, base, config)
 
   const old = earlier ?? []
   const patches = patchesAmong([...kustomizationsAround(paths), ...today, ...old])

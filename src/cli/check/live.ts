@@ -1,10 +1,10 @@
-import { platforms } from '../catalog.js'
-import { settingsOf, type Config } from '../config.js'
-import type { Settings } from '../engine/platform.js'
-import { Reading } from '../engine/reading.js'
-import { readLive, type LiveSummary } from '../input/live.js'
-import type { KubeClient } from '../kube/client.js'
-import type { Gathered } from './check-judge.js'
+import { platforms } from '../../catalog.js'
+import { settingsOf, type Config } from '../../config.js'
+import type { Settings } from '../../engine/platform.js'
+import { Reading } from '../../engine/reading.js'
+import { readLive, type LiveSummary } from '../../input/live.js'
+import type { KubeClient } from '../../kube/client.js'
+import type { Gathered } from './judge.js'
 
 /** Reads a running cluster, for `check --live` and for the audit alike. */
 export async function gatherLive(

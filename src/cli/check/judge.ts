@@ -1,12 +1,12 @@
-import { platforms, rules } from '../catalog.js'
-import type { Config } from '../config.js'
-import { JobError } from '../engine/job-error.js'
-import { byPlace, judge, type Verdict } from '../engine/judge.js'
-import type { Scene } from '../engine/reading.js'
-import type { Finding } from '../engine/types.js'
-import { applyPolicy } from '../engine/waivers.js'
-import { waiverUses } from '../platforms/input/waiver-use.js'
-import type { Report } from '../report/report.js'
+import { platforms, rules } from '../../catalog.js'
+import type { Config } from '../../config.js'
+import { JobError } from '../../engine/job-error.js'
+import { byPlace, judge, type Verdict } from '../../engine/judge.js'
+import type { Scene } from '../../engine/reading.js'
+import type { Finding } from '../../engine/types.js'
+import { applyPolicy } from '../../engine/waivers.js'
+import { waiverUses } from '../../platforms/input/waiver-use.js'
+import type { Report } from '../../report/report.js'
 
 /** All that judging needs, wherever it was read from. */
 export interface Gathered extends Pick<Report, 'files' | 'live' | 'linesOf'> {
