@@ -62,14 +62,18 @@ export function certificateSecret(options: SecretOptions): CertificateSource {
     intervalMs: 5000,
     worthWaitingFor: true,
     async current(report) {
+      // Not `.catch(report)`: whatever that happens to return would pass for a success.
+      const failed = (error: unknown): undefined => {
+        report(error)
+      }
       // Read before the Secret. A replica that stalls and then injects CAs that have since changed
       // also holds an old version of the registration, so its patch fails.
-      const registrations = await readRegistrations(client).catch(report)
+      const registrations = await readRegistrations(client).catch(failed)
       const keyring = await renewed(report)
 
       const authorities = keyring['ca.crt']
       const inPlace =
-        registrations && (await inject(client, registrations, authorities).catch(report))
+        registrations && (await inject(client, registrations, authorities).catch(failed))
       if (!inPlace) published = undefined
       else if (published?.authorities !== authorities) published = { authorities, since: now() }
       return certificateOf(keyring)
