@@ -9,7 +9,7 @@ import {
 } from './flags.js'
 import { addExamples, choiceOption } from './help.js'
 import { addConfigOption } from './reporting.js'
-import type { WebhookFlags } from './webhook-process.js'
+import type { WebhookFlags } from './webhook/serve.js'
 
 export function addWebhook(program: Command): void {
   const command = program
@@ -58,7 +58,7 @@ export function addWebhook(program: Command): void {
       0,
     )
     .action(async (flags: WebhookFlags) => {
-      const { runWebhook } = await import('./webhook-process.js')
+      const { runWebhook } = await import('./webhook/serve.js')
       await runWebhook(flags)
     })
 

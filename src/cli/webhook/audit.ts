@@ -1,11 +1,11 @@
 import { hostname } from 'node:os'
-import { runAudit, type AuditOptions } from '../audit/audit.js'
-import type { Config } from '../config.js'
-import { connect } from '../kube/connect.js'
-import { Lease } from '../kube/lease.js'
-import { AUDIT_LEASE } from '../kube/names.js'
-import { findingsOf, judgeGathered, throwFailures } from './check/judge.js'
-import { gatherLive } from './check/live.js'
+import { runAudit, type AuditOptions } from '../../audit/audit.js'
+import type { Config } from '../../config.js'
+import { connect } from '../../kube/connect.js'
+import { Lease } from '../../kube/lease.js'
+import { AUDIT_LEASE } from '../../kube/names.js'
+import { findingsOf, judgeGathered, throwFailures } from '../check/judge.js'
+import { gatherLive } from '../check/live.js'
 
 interface Wiring extends Pick<AuditOptions, 'intervalMs' | 'registry' | 'log' | 'signal'> {
   config: Config

@@ -1,19 +1,19 @@
 import { once } from 'node:events'
 import { resolve } from 'node:path'
-import { platforms } from '../catalog.js'
-import { loadConfig } from '../config.js'
-import { JobError } from '../engine/job-error.js'
-import { serveMetrics } from '../metrics/listener.js'
-import { newRegistry } from '../metrics/registry.js'
-import { isAddress } from '../net/address.js'
-import { isHostName, normalizeName } from '../net/dns-name.js'
-import { certificateFiles } from '../webhook/certificates/files.js'
-import { certificateFolder } from '../webhook/certificates/folder.js'
-import type { CertificateSource } from '../webhook/certificates/source.js'
-import type { Guard } from '../webhook/guard.js'
-import { startWebhook } from '../webhook/start.js'
-import type { LogFlags, MetricsFlags } from './flags.js'
-import { logger, stopSignal } from './process.js'
+import { platforms } from '../../catalog.js'
+import { loadConfig } from '../../config.js'
+import { JobError } from '../../engine/job-error.js'
+import { serveMetrics } from '../../metrics/listener.js'
+import { newRegistry } from '../../metrics/registry.js'
+import { isAddress } from '../../net/address.js'
+import { isHostName, normalizeName } from '../../net/dns-name.js'
+import { certificateFiles } from '../../webhook/certificates/files.js'
+import { certificateFolder } from '../../webhook/certificates/folder.js'
+import type { CertificateSource } from '../../webhook/certificates/source.js'
+import type { Guard } from '../../webhook/guard.js'
+import { startWebhook } from '../../webhook/start.js'
+import type { LogFlags, MetricsFlags } from '../flags.js'
+import { logger, stopSignal } from '../process.js'
 
 export interface WebhookFlags
   extends Pick<Guard, 'mode' | 'apiServerPods'>, MetricsFlags, LogFlags {
@@ -44,7 +44,7 @@ export async function runWebhook(flags: WebhookFlags): Promise<void> {
   const audit =
     flags.auditInterval === undefined
       ? undefined
-      : (await import('./webhook-audit.js')).prepareAudit({
+      : (await import('./audit.js')).prepareAudit({
           config,
           guardedNames: names,
           namespace: flags.namespace,
@@ -86,8 +86,8 @@ async function certificatesFor(flags: WebhookFlags): Promise<CertificateSource> 
   }
   if (!tlsSecret) return certificateFolder(resolve('certs'), [...tlsHost, ...dialled(flags.host)])
 
-  const { connect } = await import('../kube/connect.js')
-  const { certificateSecret } = await import('../webhook/certificates/secret.js')
+  const { connect } = await import('../../kube/connect.js')
+  const { certificateSecret } = await import('../../webhook/certificates/secret.js')
   return certificateSecret({ client: connect(), ...tlsSecret, hosts: tlsHost })
 }
 
