@@ -1,7 +1,7 @@
 import type { Operation } from 'fast-json-patch'
 import type { RuleFailure } from '../engine/judge.js'
 import type { Finding } from '../engine/types.js'
-import { REVIEW_TYPE } from './request.js'
+import type { AdmissionRequest } from './request.js'
 import { fitWarnings, shorten } from './warnings.js'
 
 /** What the webhook makes of one request. An empty answer admits it as it is. */
@@ -31,7 +31,10 @@ const MAX_REFUSALS = 10
 const MAX_REFUSAL_LENGTH = 2000
 
 /** The AdmissionReview that carries an answer back. */
-export function reviewOf(uid: string, answer: Answer): object {
+export function reviewOf(
+  { apiVersion, uid }: Pick<AdmissionRequest, 'apiVersion' | 'uid'>,
+  answer: Answer,
+): object {
   const { refusals = [], warnings = [], patch = [] } = answer
   const rules = rulesOf(answer).join(',')
   const response: Record<string, unknown> = { uid, allowed: refusals.length === 0 }
@@ -45,7 +48,7 @@ export function reviewOf(uid: string, answer: Answer): object {
   if (warnings.length > 0) response.warnings = fitWarnings(warnings)
   // The kubelet shows a mirror pod's warnings to nobody, but the audit log keeps this.
   if (rules) response.auditAnnotations = { findings: rules }
-  return { apiVersion: REVIEW_TYPE.apiVersion, kind: REVIEW_TYPE.kind, response }
+  return { apiVersion, kind: 'AdmissionReview', response }
 }
 
 function messageOf(refusals: readonly string[]): string {

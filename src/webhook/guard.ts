@@ -12,3 +12,8 @@ export interface Guard {
   mode: 'enforce' | 'audit'
   apiServerPods: 'deny' | 'warn'
 }
+
+/** While there is none, an API-server pod's own internal names are guarded, as in a file. */
+export function guardedNames({ names, clusters }: Guard): string[] {
+  return [...names, ...[...clusters.values()].flatMap(({ managed }) => managed)]
+}

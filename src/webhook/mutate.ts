@@ -9,16 +9,17 @@ import {
   type Annotations,
 } from '../platforms/claims/annotations.js'
 import type { Answer } from './answer.js'
-import type { Guard } from './guard.js'
+import { guardedNames, type Guard } from './guard.js'
 import { annotationsOf, isApiServer, isBeingDeleted } from './object.js'
 import type { AdmissionRequest } from './request.js'
 
 /** Plain /mutate, for an alias that something other than the sidecar keeps in place. */
-export function mutate(request: AdmissionRequest, { names, mode }: Guard): Answer {
+export function mutate(request: AdmissionRequest, guard: Guard): Answer {
   if (!createsApiServerPod(request)) return {}
   const annotations = annotationsOf(request.object)
+  const names = guardedNames(guard)
   const guarded = names.length > 0 ? names : ownNames(annotations)
-  if (mode === 'enforce') return { patch: strip(annotations, guarded) }
+  if (guard.mode === 'enforce') return { patch: strip(annotations, guarded) }
   const claimed = claimedNames(annotations).filter((name) => guarded.includes(name))
   return {
     warnings: claimed.map((name) => `In enforce mode, fairlead would remove the claim on ${name}.`),

@@ -1,10 +1,13 @@
+import { SYSTEM_NAMESPACE } from '../kube/names.js'
 import type { Annotations } from '../platforms/claims/annotations.js'
 import { isApiServerPod } from '../platforms/claims/api-server.js'
 import { recordOf, textOf, type KubernetesObject } from './request.js'
 
 export function isApiServer(object: KubernetesObject | undefined): object is KubernetesObject {
   if (object?.apiVersion !== 'v1' || object.kind !== 'Pod') return false
-  return isApiServerPod(textOf(object.metadata.namespace), recordOf(object.metadata.labels))
+  // Only a review written by hand lacks a namespace. The rules assume this one too.
+  const namespace = textOf(object.metadata.namespace) ?? SYSTEM_NAMESPACE
+  return isApiServerPod(namespace, recordOf(object.metadata.labels))
 }
 
 /** Refusing an update of such an object could keep its finalizers on it for ever. */

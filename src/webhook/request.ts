@@ -8,14 +8,15 @@ export const MAX_BODY_MIB = 32
 const MAX_DECODED_MIB = 8
 export const MIB = 1024 * 1024
 
-export const REVIEW_TYPE = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview' } as const
-
+/** They have the same fields. An answer must be in the version of its request. */
+const VERSIONS = ['admission.k8s.io/v1', 'admission.k8s.io/v1beta1'] as const
 const OPERATIONS = ['CREATE', 'UPDATE', 'DELETE', 'CONNECT'] as const
 
 export type KubernetesObject = Record<string, unknown> & { metadata: Record<string, unknown> }
 
 /** The part of an AdmissionReview's request that we use. */
 export interface AdmissionRequest {
+  apiVersion: (typeof VERSIONS)[number]
   uid: string
   operation: (typeof OPERATIONS)[number]
   subResource?: string
@@ -38,10 +39,10 @@ export class BadRequest extends Error {
 }
 
 export function readRequest(body: string): AdmissionRequest {
-  const review = parse(body)
-  const { apiVersion, kind } = REVIEW_TYPE
-  if (!isRecord(review) || review.apiVersion !== apiVersion || review.kind !== kind) {
-    throw new BadRequest(`The body must have apiVersion ${apiVersion} and kind ${kind}.`)
+  const review = recordOf(parse(body))
+  const apiVersion = VERSIONS.find((known) => known === review.apiVersion)
+  if (!apiVersion || review.kind !== 'AdmissionReview') {
+    throw new BadRequest(`The body must have apiVersion ${VERSIONS[0]} and kind AdmissionReview.`)
   }
   const { request } = review
   if (!isRecord(request)) throw new BadRequest('The review has no request.')
@@ -52,6 +53,7 @@ export function readRequest(body: string): AdmissionRequest {
 
   const writes = operation === 'CREATE' || operation === 'UPDATE'
   return {
+    apiVersion,
     uid,
     operation,
     subResource: textOf(request.subResource),
@@ -87,14 +89,15 @@ function decodedLength(json: string): number {
 function objectIn(request: Record<string, unknown>, key: string): KubernetesObject {
   const object = request[key]
   if (!isRecord(object)) throw new BadRequest(`request.${key} must be a Kubernetes object.`)
-  const { group, version, kind } = recordOf(request.kind)
+  const beside = recordOf(request.kind)
+  const groupVersion = [beside.group, beside.version].filter(textOf).join('/')
+  const apiVersion = textOf(object.apiVersion) ?? groupVersion
+  const kind = textOf(object.kind) ?? textOf(beside.kind)
+  // No rule would know such an object, and admitting it would look like a pass.
+  if (!apiVersion || !kind) throw new BadRequest(`request.${key} needs an apiVersion and a kind.`)
   const metadata = recordOf(object.metadata)
-  return {
-    ...object,
-    apiVersion: object.apiVersion ?? [textOf(group), textOf(version)].filter(Boolean).join('/'),
-    kind: object.kind ?? kind,
-    metadata: { ...metadata, namespace: metadata.namespace ?? textOf(request.namespace) },
-  }
+  const namespace = textOf(metadata.namespace) ?? textOf(request.namespace)
+  return { ...object, apiVersion, kind, metadata: { ...metadata, namespace } }
 }
 
 export function recordOf(value: unknown): Record<string, unknown> {

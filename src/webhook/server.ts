@@ -66,7 +66,7 @@ export async function createServer(
       const started = performance.now()
       const request = readRequest(http.body ?? '')
       const answer = decide(request, http)
-      const review = reviewOf(request.uid, answer)
+      const review = reviewOf(request, answer)
       journal.review(route, request, answer, (performance.now() - started) / 1000)
       send(reply, 200, review)
     })

@@ -5,7 +5,7 @@ import type { Finding } from '../engine/types.js'
 import { applyPolicy } from '../engine/waivers.js'
 import { objectDocument } from '../syntax/object.js'
 import type { Answer } from './answer.js'
-import type { Guard } from './guard.js'
+import { guardedNames, type Guard } from './guard.js'
 import { isApiServer, isBeingDeleted, nameOf } from './object.js'
 import { answerPing } from './ping.js'
 import type { AdmissionRequest, KubernetesObject } from './request.js'
@@ -19,8 +19,7 @@ export function validator(guard: Guard): (request: AdmissionRequest) => Answer {
   const { platforms, clusters, policy, names } = guard
   const rules = platforms.flatMap((platform) => platform.rules)
   const advisory = new Set<string>(rules.filter((rule) => rule.advisory).map(({ id }) => id))
-  // With no guarded name, a pod's own annotation is the guarded name, as it is in a file.
-  const running = names.length > 0 || [...clusters.values()].some(({ managed }) => managed.length)
+  const running = guardedNames(guard).length > 0
 
   function sceneOf(object: KubernetesObject, origin: string, settings: Settings): Scene {
     const reading = new Reading(platforms)

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:https'
 import { join } from 'node:path'
-import { json } from 'node:stream/consumers'
+import { text } from 'node:stream/consumers'
 import t from 'tap'
 import { startControlPlane } from '../../lab/control-plane/index.js'
 import { startFairlead } from '../../lab/process.js'
@@ -12,6 +12,7 @@ import { until } from '../../lab/until.js'
 import { connect } from '../../src/kube/connect.js'
 import { REMOVED_KEY } from '../../src/platforms/claims/annotations.js'
 import { reviewOf } from '../../src/webhook/answer.js'
+import { readRequest } from '../../src/webhook/request.js'
 import { GATE_PATH, installChart } from '../webhook/installed.js'
 import { apiServerPod, INTERNAL, kopsCluster, NAME, service } from '../webhook/reviews.js'
 import { authority, newLeaf } from '../webhook/running.js'
@@ -129,7 +130,7 @@ t.test('the webhook behind a real API server', needs(...CONTROL_PLANE, 'helm'), 
       const path = `/metadata/annotations/${INTERNAL.replace('/', '~1')}`
       const patch = [{ op: 'add', path, value: NAME }]
       outgoing.setHeader('content-type', 'application/json')
-      outgoing.end(JSON.stringify(reviewOf((await json(incoming)).request.uid, { patch })))
+      outgoing.end(JSON.stringify(reviewOf(readRequest(await text(incoming)), { patch })))
     })
     await once(rival.listen(0, '127.0.0.1'), 'listening')
     t.teardown(() => rival.close().closeAllConnections())

@@ -1,10 +1,11 @@
 import t from 'tap'
 import { reviewOf } from '../../src/webhook/answer.js'
 
-const responseTo = (answer) => reviewOf('id', answer).response
+const REQUEST = { apiVersion: 'admission.k8s.io/v1', uid: 'id' }
+const responseTo = (answer) => reviewOf(REQUEST, answer).response
 
 t.test('an empty answer admits, and says nothing more', async (t) => {
-  t.strictSame(reviewOf('id', {}), {
+  t.strictSame(reviewOf(REQUEST, {}), {
     apiVersion: 'admission.k8s.io/v1',
     kind: 'AdmissionReview',
     response: { uid: 'id', allowed: true },

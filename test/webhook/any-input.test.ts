@@ -100,7 +100,7 @@ t.test('any body is either a bad request or answered, and no rule throws', async
     for (const route of routes) {
       const answer = route(request)
       if (answer.failures?.length) throw answer.failures[0].error
-      JSON.stringify(reviewOf(request.uid, answer))
+      JSON.stringify(reviewOf(request, answer))
     }
     answered += 1
   }

@@ -86,3 +86,9 @@ t.test('/mutate in audit mode says what it would strip', async (t) => {
     warnings: [`In enforce mode, fairlead would remove the claim on ${NAME}.`],
   })
 })
+
+t.test('/mutate strips only the managed names, if fairlead.yaml has any', async (t) => {
+  const guard = guardWith({ clusters: new Map([['prod.example.com', { managed: [NAME] }]]) })
+  const { patch } = mutate(request(apiServerPod({ [INTERNAL]: `${NAME},b.example.com` })), guard)
+  t.match(patch[0], { op: 'replace', value: 'b.example.com' })
+})

@@ -50,6 +50,20 @@ t.test('each route answers under the uid, with the query that the API server add
   t.match(text, 'fairlead_admission_findings_total{rule="claim/api-server-pod",severity="error"} 1')
 })
 
+t.test('a v1beta1 review is answered in v1beta1', async (t) => {
+  const { call } = await runningWebhook(t)
+  const apiVersion = 'admission.k8s.io/v1beta1'
+  const { body } = await call('/validate', { ...review(apiServerPod()), apiVersion })
+  t.match(body, { apiVersion, response: { allowed: false } })
+})
+
+t.test('every route takes a pod with no namespace for one in kube-system', async (t) => {
+  const { call } = await runningWebhook(t, { guard: guardWith({ apiServerPods: 'warn' }) })
+  const sent = review(apiServerPod(undefined, { namespace: undefined }))
+  t.match((await call('/validate', sent)).body.response, { allowed: true, warnings: [/claim/] })
+  t.same(patchOf(await call('/mutate', sent))[0], STRIP)
+})
+
 t.test('the gate takes its names from the path, however long, in any mode', async (t) => {
   const guard = guardWith({ mode: 'audit', names: ['other.example.com'] })
   const { call } = await runningWebhook(t, { guard })
@@ -70,12 +84,13 @@ t.test('a bad request gets a 4xx that says why, and harms no other', async (t) =
     ['/validate', 'null', 400, 'kind AdmissionReview'],
     ['/validate', '['.repeat(MIB) + ']'.repeat(MIB), 400, 'kind AdmissionReview'],
     ['/validate', apiServerPod(), 400, 'kind AdmissionReview'],
-    ['/validate', { ...good, apiVersion: 'admission.k8s.io/v1beta1' }, 400, 'admission.k8s.io/v1 '],
+    ['/validate', { ...good, apiVersion: 'admission.k8s.io/v2' }, 400, 'admission.k8s.io/v1 '],
     ['/mutate', { ...good, request: [] }, 400, 'no request'],
     ['/mutate', review({}, { uid: 7 }), 400, 'request.uid'],
     ['/mutate', review({}, { operation: 'PATCH' }), 400, 'request.operation'],
     ['/mutate', review('pod'), 400, 'request.object'],
-    ['/mutate', review({}, { oldObject: [1] }), 400, 'request.oldObject'],
+    ['/mutate', review(apiServerPod(), { oldObject: [1] }), 400, 'request.oldObject'],
+    ['/validate', review({ metadata: {} }), 400, 'needs an apiVersion and a kind'],
     ['/mutate/', good, 404, 'DNS names'],
     ['/mutate/not,a,name', good, 404, 'DNS names'],
     ['/admit', good, 404, 'POST a review to /validate'],
