@@ -181,6 +181,7 @@ export class KubeClient {
     })
   }
 
+  /** Fails every call that is under way, and every later one. */
   close(): void {
     this.#transport.close()
   }

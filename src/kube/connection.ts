@@ -1,10 +1,11 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import type { Agent } from 'node:http'
 import type { RequestOptions } from 'node:https'
 import { homedir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
 // Not the package's index, whose hundreds of generated classes a bundler cannot all drop.
-import { KubeConfig } from '@kubernetes/client-node/dist/config.js'
+import { bufferFromFileOrString, KubeConfig } from '@kubernetes/client-node/dist/config.js'
+import { load as parseYaml } from 'js-yaml'
 import { JobError } from '../engine/job-error.js'
 import { KubeError } from './error.js'
 
@@ -27,9 +28,22 @@ export type Credentials = Pick<
   agent?: Agent
 }
 
+export interface Trust {
+  /** PEM. Without it the system's roots decide. */
+  ca?: string
+  /** What the certificate must cover, if it is not the server's host. */
+  serverName?: string
+  insecure: boolean
+}
+
+/** The library drops a user's `tokenFile`. */
+type User = KubeConfig['users'][number] & { tokenFile?: string }
+
 /** Where the API server is, and who we are to it. */
 export interface Connection {
   server: URL
+  /** How to verify the server. Unlike the credentials, it takes no plugin to know. */
+  trust(): Trust
   /** Ask for each call: a pod's token is rotated, and a plugin's expires. */
   credentials(): Promise<Credentials>
 }
@@ -39,17 +53,19 @@ function firstLine(error: unknown): string {
   return (error instanceof Error ? error.message : String(error)).trim().replace(/\n.*/s, '')
 }
 
-/** A pipe, as in `KUBECONFIG=<(…)`, also has no size. */
-function isEmptyFile(path: string): boolean {
-  const stats = statSync(path)
-  return stats.isFile() && stats.size === 0
-}
-
 function readKubeconfig(file: string): KubeConfig {
   const config = new KubeConfig()
   try {
-    // The library fails on an empty file, which kubectl accepts.
-    if (!isEmptyFile(file)) config.loadFromFile(file)
+    const text = readFileSync(file, 'utf8')
+    // The library fails on an empty file and on one unfinished entry, which kubectl accepts.
+    if (text.trim() === '') return config
+    config.loadFromString(text, { onInvalidEntry: 'filter' })
+    config.makePathsAbsolute(dirname(file))
+    const { users } = parseYaml(text) as { users?: { name: string; user?: User }[] }
+    for (const user of config.users as User[]) {
+      const path = users?.find(({ name }) => name === user.name)?.user?.tokenFile
+      if (path) user.tokenFile = resolve(dirname(file), path)
+    }
   } catch (error) {
     throw new JobError(`Cannot read the kubeconfig ${file}: ${firstLine(error)}`)
   }
@@ -107,13 +123,25 @@ function choose(config: KubeConfig, context = config.currentContext): URL {
 export function findConnection(source: Source): Connection {
   const config = load(source)
   const server = choose(config, source.context)
-  const direct = server.protocol === 'https:' && !config.getCurrentCluster()?.proxyUrl
+  const cluster = config.getCurrentCluster()
+  const user: User | null = config.getCurrentUser()
+  const direct = server.protocol === 'https:' && !cluster?.proxyUrl
   return {
     server,
+    trust() {
+      try {
+        const ca = bufferFromFileOrString(cluster?.caFile, cluster?.caData)?.toString()
+        return { ca, serverName: cluster?.tlsServerName, insecure: cluster?.skipTLSVerify === true }
+      } catch (error) {
+        throw new JobError(`Cannot read the CA of ${server.origin}: ${firstLine(error)}.`)
+      }
+    },
     async credentials() {
       const options: Credentials = { headers: {} }
       try {
         await config.applyToHTTPSOptions(options)
+        const token = user?.tokenFile && readFileSync(user.tokenFile, 'utf8').trim()
+        if (token) options.headers.Authorization = `Bearer ${token}`
       } catch (error) {
         const text = `Cannot get the credentials for ${server.origin}: ${firstLine(error)}`
         throw new KubeError('unauthenticated', text)

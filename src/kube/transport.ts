@@ -12,6 +12,8 @@ const IDLE_MS = 60_000
 /** For a moment after it starts, an API server has not read its roles, and denies everyone. */
 const WARM_UP_MS = 30_000
 
+const CLOSED = 'the client is closed'
+
 export interface Call {
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
   path: string
@@ -41,9 +43,15 @@ async function statusOf(response: http.IncomingMessage): Promise<Status> {
   return { code, message }
 }
 
-/** HTTP to one API server: connections kept alive, a deadline on each call, only KubeErrors. */
+/**
+ * HTTP to one API server: connections kept alive, a deadline on each call, only KubeErrors. The
+ * generated API of @kubernetes/client-node shakes hands anew for each call, sets no deadline, and
+ * would weigh on the bundle, so we use that package for the kubeconfig and its credentials alone.
+ */
 export class Transport {
   readonly #agent = new https.Agent({ keepAlive: true, maxFreeSockets: 8, timeout: IDLE_MS })
+  readonly #underWay = new Set<AbortController>()
+  #closed = false
   #lastUnreachable = -Infinity
 
   constructor(private readonly connection: Connection) {}
@@ -53,8 +61,10 @@ export class Transport {
     const abort = () => stop.abort()
     const timer = setTimeout(abort, call.timeoutMs)
     call.signal?.addEventListener('abort', abort)
+    this.#underWay.add(stop)
     try {
       call.signal?.throwIfAborted()
+      if (this.#closed) throw new Error(CLOSED)
       // The race is for a credential plugin that hangs: it takes no signal.
       const late = once(stop.signal, 'abort').then(() => Promise.reject(new Error('aborted')))
       return await Promise.race([this.#accepted(call, stop.signal).then(read), late])
@@ -62,18 +72,20 @@ export class Transport {
       if (error instanceof KubeError) throw error
       if (!call.signal?.aborted) this.#lastUnreachable = performance.now()
       const { message, code = '' } = error as NodeJS.ErrnoException
-      const cause = stop.signal.aborted
-        ? `no answer in ${call.timeoutMs / 1000} s`
-        : message || code
+      const whyStopped = this.#closed ? CLOSED : `no answer in ${call.timeoutMs / 1000} s`
+      const cause = stop.signal.aborted ? whyStopped : message || code
       const where = `${this.connection.server.origin} (${call.method} ${call.path})`
       throw new KubeError('unreachable', `Cannot reach Kubernetes at ${where}: ${cause}`)
     } finally {
       clearTimeout(timer)
+      this.#underWay.delete(stop)
       call.signal?.removeEventListener('abort', abort)
     }
   }
 
   close(): void {
+    this.#closed = true
+    for (const stop of this.#underWay) stop.abort()
     this.#agent.destroy()
   }
 

@@ -126,6 +126,16 @@ t.test('a read is repeated if its kept connection was closed; a write is not', r
   await t.rejects(client.patch('/api/v1/namespaces/default', {}), { reason: 'unreachable' })
 })
 
+t.test('closing ends the calls under way, and refuses later ones', real, async (t) => {
+  const { client, wire } = await overWire(t)
+  await client.get('/version')
+  wire.stall()
+  const underWay = client.get('/version')
+  client.close()
+  await t.rejects(underWay, /the client is closed/)
+  await t.rejects(client.get('/version'), /the client is closed/)
+})
+
 t.test('a frozen API server costs the deadline and no more', real, async (t) => {
   const { client, plane } = await overWire(t, { timeoutMs: 300 })
   process.kill(plane.pid, 'SIGSTOP')

@@ -1,5 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { once } from 'node:events'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { connect as dial } from 'node:net'
 import { delimiter, join } from 'node:path'
+import { pipeline } from 'node:stream'
 import t from 'tap'
 import { CONTROL_PLANE, needs } from '../../lab/programs.js'
 import { scratchFolder } from '../../lab/scratch.js'
@@ -77,6 +81,37 @@ t.test('a credential plugin is run, and its failure is passed on', async (t) => 
     reason: 'unauthenticated',
     message: /the session has ended/,
   })
+})
+
+t.test('a tokenFile is read for each call', async (t) => {
+  const kubeconfig = kubeconfigOf('a', { tokenFile: 'token' })
+  const { connection } = connect({ kubeconfig })
+  for (const token of ['first', 'second']) {
+    writeFileSync(join(kubeconfig, '../token'), `${token}\n`)
+    t.same((await connection.credentials()).headers, { Authorization: `Bearer ${token}` })
+  }
+})
+
+t.test('an unfinished entry spoils no other', async (t) => {
+  const kubeconfig = [fileOf('clusters: [{ name: draft }]'), kubeconfigOf('prod')].join(delimiter)
+  t.equal(connect({ kubeconfig }).connection.server.host, 'prod.invalid')
+})
+
+t.test("calls go through the kubeconfig's proxy-url", needs(...CONTROL_PLANE), async (t) => {
+  const plane = await sharedPlane()
+  const asked = []
+  const proxy = createServer().on('connect', ({ url }, near) => {
+    asked.push(url)
+    near.write('HTTP/1.1 200 OK\r\n\r\n')
+    pipeline(near, dial(plane.port, '127.0.0.1'), near, () => {})
+  })
+  await once(proxy.listen(0, '127.0.0.1'), 'listening')
+  t.teardown(() => void proxy.close())
+  const config = JSON.parse(readFileSync(plane.kubeconfig, 'utf8'))
+  config.clusters[0].cluster['proxy-url'] = `http://127.0.0.1:${proxy.address().port}`
+  const client = connect({ kubeconfig: fileOf(JSON.stringify(config)), timeoutMs: 60_000 })
+  t.equal((await client.get('/api/v1/namespaces/default')).metadata.name, 'default')
+  t.same(asked, [`127.0.0.1:${plane.port}`])
 })
 
 t.test('the deadline covers a slow credential plugin', async (t) => {
