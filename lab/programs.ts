@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { delimiter, join, resolve } from 'node:path'
 
 const conda = (packages: string) =>
   `put micromamba on PATH, and npm test installs it (conda-forge: ${packages})`
@@ -24,9 +24,9 @@ export type Program = keyof typeof HOW_TO_GET
 
 export const CONTROL_PLANE = ['kube-apiserver', 'etcd', 'kubectl'] as const
 
-/** Debian keeps servers in sbin, which is on root's PATH only. */
+/** `npm test` installs into .tools. Debian keeps servers in sbin, which is on root's PATH only. */
 export function findProgram(name: string): string | undefined {
-  return [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', '/sbin']
+  return [...(process.env.PATH ?? '').split(delimiter), resolve('.tools/bin'), '/usr/sbin', '/sbin']
     .map((folder) => join(folder, name))
     .find((path) => existsSync(path))
 }

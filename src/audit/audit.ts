@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Logger } from 'pino'
 import { Gauge, type Registry } from 'prom-client'
@@ -9,6 +10,7 @@ import { publish, type Published } from './publish.js'
 /** How often a follower looks at the Lease. */
 const POLL_MS = 5000
 const RETRY_MS = 30_000
+const RESIGN_MS = 3000
 
 export interface AuditOptions {
   client: KubeClient
@@ -50,23 +52,31 @@ export async function runAudit(options: AuditOptions): Promise<void> {
   }
 
   let due = 0
-  while (!signal.aborted) {
-    try {
-      if (!(await lease.acquire())) {
-        counts.reset()
-        due = 0
-      } else if (performance.now() >= due) {
-        due = performance.now() + Math.min(intervalMs, RETRY_MS)
-        const findings = await check()
-        // A report that cannot be written is no reason to read a large cluster more often.
-        due = performance.now() + intervalMs
-        await announce(findings)
-      }
-    } catch (error) {
-      log.warn({ cause: String(error) }, 'the audit failed, and will be tried again')
+  async function turn(): Promise<void> {
+    if (!(await lease.acquire())) {
+      counts.reset()
+      due = 0
+    } else if (performance.now() >= due) {
+      due = performance.now() + Math.min(intervalMs, RETRY_MS)
+      const findings = await check()
+      // A report that cannot be written is no reason to read a large cluster more often.
+      due = performance.now() + intervalMs
+      await announce(findings)
     }
-    await sleep(Math.min(intervalMs, POLL_MS), undefined, { signal }).catch(() => undefined)
   }
-  // If that fails, the Lease runs out by itself.
-  await lease.resign().catch(() => undefined)
+
+  async function takeTurns(): Promise<void> {
+    do {
+      await turn().catch((error: unknown) => {
+        if (signal.aborted) return
+        log.warn({ cause: String(error) }, 'the audit failed, and will be tried again')
+      })
+    } while (await sleep(Math.min(intervalMs, POLL_MS), true, { signal }).catch(() => false))
+  }
+
+  // Reading a large cluster may take longer than a pod has to stop, so that is not waited for.
+  if (!signal.aborted) await Promise.race([takeTurns(), once(signal, 'abort')])
+  // If this fails or hangs, the Lease runs out by itself.
+  const resigned = lease.resign().catch(() => undefined)
+  await Promise.race([resigned, sleep(RESIGN_MS, undefined, { ref: false })])
 }

@@ -3,7 +3,12 @@ import type { Finding } from '../engine/types.js'
 import { apiPath, type KubeClient, type KubeObject } from '../kube/client.js'
 import { isKubeError } from '../kube/error.js'
 import { VALIDATING_CONFIGURATION } from '../kube/names.js'
-import { policyReport, REPORT_APIS, type PolicyReport } from '../report/policy-report.js'
+import {
+  policyReport,
+  REPORT_APIS,
+  type PolicyReport,
+  type ReportApi,
+} from '../report/policy-report.js'
 
 const NAME = 'fairlead'
 
@@ -12,39 +17,51 @@ const MOST_RESULTS = 100
 
 export type Published = 'written' | 'unchanged' | 'no report API'
 
-/** Keeps one cluster-wide report true, in OpenReports if it is served and else in PolicyReport. */
+/** A kind of report that the cluster serves, and ours of that kind if it exists. */
+interface Home {
+  api: ReportApi
+  kind: string
+  collection: string
+  stored?: KubeObject & Partial<PolicyReport>
+}
+
+/**
+ * Keeps one cluster-wide report true. A new one prefers OpenReports. One that exists stays where it
+ * is, since a second would leave the first to go stale.
+ */
 export async function publish(
   client: KubeClient,
   findings: readonly Finding[],
 ): Promise<Published> {
+  const homes = await homesIn(client)
+  const home = homes.find(({ stored }) => stored) ?? homes[0]
+  if (!home) return 'no report API'
+
+  const { api, kind, collection, stored } = home
+  const report = policyReport(api, findings, { name: NAME, limit: MOST_RESULTS })
+  const { summary, results } = report
+  if (!stored) {
+    const metadata = { ...report.metadata, ownerReferences: await owners(client) }
+    await client.create(collection, { ...report, kind, metadata })
+  } else if (isDeepStrictEqual([stored.summary, stored.results ?? []], [summary, results])) {
+    return 'unchanged'
+  } else {
+    await client.replace(`${collection}/${NAME}`, { ...stored, summary, results })
+  }
+  return 'written'
+}
+
+async function homesIn(client: KubeClient): Promise<Home[]> {
+  const homes: Home[] = []
   for (const api of ['openreports', 'policyreport'] as const) {
     const { apiVersion } = REPORT_APIS[api]
     const kind = `Cluster${REPORT_APIS[api].kind}`
     const served = (await client.resources(apiVersion)).find((resource) => resource.kind === kind)
     if (!served) continue
-    const report = { ...policyReport(api, findings, { name: NAME, limit: MOST_RESULTS }), kind }
-    return write(client, `${apiPath(apiVersion)}/${served.name}`, report)
+    const collection = `${apiPath(apiVersion)}/${served.name}`
+    homes.push({ api, kind, collection, stored: await client.find(`${collection}/${NAME}`) })
   }
-  return 'no report API'
-}
-
-async function write(
-  client: KubeClient,
-  collection: string,
-  report: PolicyReport,
-): Promise<Published> {
-  const path = `${collection}/${NAME}`
-  const stored = await client.find<KubeObject & Partial<PolicyReport>>(path)
-  const { summary, results } = report
-  if (!stored) {
-    const metadata = { ...report.metadata, ownerReferences: await owners(client) }
-    await client.create(collection, { ...report, metadata })
-  } else if (isDeepStrictEqual([stored.summary, stored.results ?? []], [summary, results])) {
-    return 'unchanged'
-  } else {
-    await client.replace(path, { ...stored, summary, results })
-  }
-  return 'written'
+  return homes
 }
 
 /** Helm does not know of the report. With an owner that Helm deletes, it goes at uninstall. */

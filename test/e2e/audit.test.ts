@@ -154,25 +154,35 @@ t.test('a running cluster', needs(...CONTROL_PLANE, 'helm'), async (t) => {
 
     let reports
     await t.test(
-      'prefers OpenReports, and notices a tunnel pod that keeps restarting',
+      'keeps one report when OpenReports comes, and moves if that is deleted',
       async (t) => {
+        const legacy = '/apis/wgpolicyk8s.io/v1alpha2/clusterpolicyreports/fairlead'
         reports = await define(plane, 'openreports.io/v1alpha1', 'ClusterReport', 'Cluster')
-        const metadata = { name: 'konnectivity-agent-x', labels: { app: 'konnectivity-agent' } }
-        await admin.create(SYSTEM_PODS, { metadata, spec: POD_SPEC })
-        await admin.patch(`${SYSTEM_PODS}/${metadata.name}/status`, {
-          status: {
-            phase: 'Running',
-            conditions: [{ type: 'Ready', status: 'True' }],
-            containerStatuses: [
-              { name: 'main', image: 'main', imageID: '', ready: true, restartCount: 40 },
-            ],
-          },
-        })
-        const restarts = ({ results }) => results.some(({ policy }) => policy === 'tunnel/restarts')
-        t.equal((await reportIn(reports, 'the restarts', restarts)).kind, 'ClusterReport')
-        await admin.delete(`${SYSTEM_PODS}/${metadata.name}`, { gracePeriodSeconds: 0 })
+        const before = audits(leader)
+        await until('two more audits', () => audits(leader) >= before + 2)
+        t.equal(await admin.find(`${reports}/fairlead`), undefined)
+        await admin.delete(legacy)
+        t.equal((await reportIn(reports, 'the new report', () => true)).kind, 'ClusterReport')
+        t.equal(await admin.find(legacy), undefined)
       },
     )
+
+    await t.test('notices a tunnel pod that keeps restarting', async (t) => {
+      const metadata = { name: 'konnectivity-agent-x', labels: { app: 'konnectivity-agent' } }
+      await admin.create(SYSTEM_PODS, { metadata, spec: POD_SPEC })
+      await admin.patch(`${SYSTEM_PODS}/${metadata.name}/status`, {
+        status: {
+          phase: 'Running',
+          conditions: [{ type: 'Ready', status: 'True' }],
+          containerStatuses: [
+            { name: 'main', image: 'main', imageID: '', ready: true, restartCount: 40 },
+          ],
+        },
+      })
+      const restarts = ({ results }) => results.some(({ policy }) => policy === 'tunnel/restarts')
+      t.equal((await reportIn(reports, 'the restarts', restarts)).summary.fail, 1)
+      await admin.delete(`${SYSTEM_PODS}/${metadata.name}`, { gracePeriodSeconds: 0 })
+    })
 
     await t.test('caps the results, and counts them all', async (t) => {
       await Promise.all(

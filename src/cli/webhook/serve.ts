@@ -36,10 +36,10 @@ export async function runWebhook(flags: WebhookFlags): Promise<void> {
   const config = await loadConfig(flags.config)
   const { clusters, policy } = config
   const guard = { platforms, clusters, policy, names, mode, apiServerPods }
-  const certificates = await certificatesFor(flags)
   const log = logger(flags)
   const registry = newRegistry()
   const signal = stopSignal()
+  const certificates = await certificatesFor(flags, signal)
 
   const audit =
     flags.auditInterval === undefined
@@ -78,7 +78,7 @@ export async function runWebhook(flags: WebhookFlags): Promise<void> {
   }
 }
 
-async function certificatesFor(flags: WebhookFlags): Promise<CertificateSource> {
+async function certificatesFor(flags: WebhookFlags, stop: AbortSignal): Promise<CertificateSource> {
   const { tlsCert, tlsKey, tlsSecret, tlsHost = [] } = flags
   if (tlsCert !== undefined && tlsKey !== undefined) return certificateFiles(tlsCert, tlsKey)
   if (tlsCert !== undefined || tlsKey !== undefined) {
@@ -88,7 +88,9 @@ async function certificatesFor(flags: WebhookFlags): Promise<CertificateSource> 
 
   const { connect } = await import('../../kube/connect.js')
   const { certificateSecret } = await import('../../webhook/certificates/secret.js')
-  return certificateSecret({ client: connect(), ...tlsSecret, hosts: tlsHost })
+  const client = connect()
+  stop.addEventListener('abort', () => client.close())
+  return certificateSecret({ client, ...tlsSecret, hosts: tlsHost })
 }
 
 /** The host that clients dial, unless it stands for every address. */

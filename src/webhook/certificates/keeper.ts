@@ -22,7 +22,7 @@ export class CertificateKeeper {
       try {
         return this.#adopt(await this.#ask())
       } catch (error) {
-        if (!this.source.worthWaitingFor) throw error
+        if (!this.source.worthWaitingFor || signal?.aborted) throw error
         this.#report(error)
       }
       await delay(Math.min(waitMs, this.source.intervalMs), undefined, { signal })
