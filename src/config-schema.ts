@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { VERSION } from './engine/version-pattern.js'
+import { VERSION } from './engine/version.js'
 import { didYouMean } from './engine/suggest.js'
 import type { Rule } from './engine/types.js'
 import { isHostName, normalizeName } from './net/dns-name.js'

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { loadConfig, type Config } from '../config.js'
 import { JobError } from '../engine/job-error.js'
-import { VERSION } from '../engine/version-pattern.js'
+import { VERSION } from '../engine/version.js'
 import { plural } from '../report/summary.js'
 import { gatherFiles, type FileOptions } from './check/files.js'
 import { findingsOf, judgeGathered, throwFailures, type Gathered } from './check/judge.js'

@@ -2,6 +2,7 @@ import { known } from '../../engine/fact.js'
 import { folderOf } from '../../engine/folders.js'
 import { groupBy } from '../../engine/group.js'
 import type { Run } from '../../engine/platform.js'
+import { minorOf } from '../../engine/version.js'
 import type { BalancerSku } from '../azure/balancer-sku.js'
 import type { EnginePart } from './read.js'
 import type { EngineCluster, ScaleSet } from './subjects.js'
@@ -12,17 +13,12 @@ export type EngineSubject = EngineCluster | ScaleSet | BalancerSku
 
 export function link(parts: readonly EnginePart[], { settings }: Run): EngineSubject[] {
   return [...groupBy(parts, ({ at }) => folderOf(at)).values()].flatMap((neighbours) => {
-    const engineMinor = minorOfEngine(settings.aksEngineVersion ?? versionIn(neighbours))
+    const engineMinor = minorOf(settings.aksEngineVersion ?? versionIn(neighbours), 0)
     const clusters = neighbours
       .filter((part) => part.part === 'cluster')
       .map(({ cluster }) => ({ ...cluster, engineMinor }))
     return [...clusters, ...clusters.flatMap(skuOf), ...scaleSetsIn(neighbours)]
   })
-}
-
-function minorOfEngine(version: string | undefined): number | undefined {
-  const minor = /^v?0\.(\d+)\b/.exec(version ?? '')?.[1]
-  return minor === undefined ? undefined : Number(minor)
 }
 
 /** A parameters file outranks a template's default and the machines' tags. A tie is unknown. */

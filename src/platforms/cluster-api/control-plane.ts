@@ -1,7 +1,7 @@
 import { known, mapFact } from '../../engine/fact.js'
 import type { Fact } from '../../engine/types.js'
+import { minorOf } from '../../engine/version.js'
 import type { Field } from '../../syntax/field.js'
-import { minorOf } from '../kops/version.js'
 import { apiServerFlag } from '../kubeadm/flags.js'
 import { isInitialized, readBootstrap } from './bootstrap.js'
 

@@ -1,11 +1,11 @@
 import { known, mapFact, unknown, valueOf } from '../../engine/fact.js'
 import type { Settings } from '../../engine/platform.js'
 import type { Fact } from '../../engine/types.js'
+import { minorOf } from '../../engine/version.js'
 import type { ApiBalancer, ClusterSpec, KopsCluster, Subnet } from './cluster.js'
 import type { InstanceGroup } from './instance-group.js'
 import type { Joined } from './join.js'
 import { defaultBalancer } from './read-balancer.js'
-import { minorOf } from './version.js'
 
 /** Fills in what kOps would, and what the user has told us. */
 export function complete({ spec, groups, stamps }: Joined, settings: Settings): KopsCluster {

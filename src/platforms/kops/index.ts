@@ -24,7 +24,7 @@ import { removedFeature } from './rules/removed-feature.js'
 import { tlsOnLb } from './rules/tls-on-lb.js'
 import { unmanageable } from './rules/unmanageable.js'
 import { unsafeSwitch } from './rules/unsafe-switch.js'
-import { versionStamp } from './version.js'
+import { versionStamp } from './version-stamp.js'
 
 export const kops: Platform<Part, KopsCluster | Balancer> = {
   name: 'kops',

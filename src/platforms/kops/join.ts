@@ -4,7 +4,7 @@ import type { Place } from '../../engine/types.js'
 import { normalizeName } from '../../net/dns-name.js'
 import type { ClusterSpec } from './cluster.js'
 import type { InstanceGroup } from './instance-group.js'
-import type { VersionStamp } from './version.js'
+import type { VersionStamp } from './version-stamp.js'
 
 export type Part = { part: 'cluster'; spec: ClusterSpec } | InstanceGroup | VersionStamp
 

@@ -1,5 +1,6 @@
 import { known, mapFact, unknown, valueOf } from '../../engine/fact.js'
 import type { Fact } from '../../engine/types.js'
+import { minorOf } from '../../engine/version.js'
 import { internalApiName, isGossipName, normalizeName } from '../../net/dns-name.js'
 import type { Field } from '../../syntax/field.js'
 import { resourceOf } from '../../syntax/kubernetes.js'
@@ -8,7 +9,6 @@ import { hasPlaceholder } from '../../syntax/placeholder.js'
 import type { ClusterSpec, Discovery, Subnet } from './cluster.js'
 import { layoutOf, type Layout } from './layout.js'
 import { readBalancer, strayFlags } from './read-balancer.js'
-import { minorOf } from './version.js'
 
 export function readCluster(root: Field, version: string): ClusterSpec {
   const spec = root.get('spec')

@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein'
 import { known, mapFact, unknown, valueOf } from '../../engine/fact.js'
 import type { Fact, Place } from '../../engine/types.js'
+import { minorOf } from '../../engine/version.js'
 import { normalizeName } from '../../net/dns-name.js'
 import type { Field } from '../../syntax/field.js'
-import { minorOf } from '../kops/version.js'
 import { readEndpoint } from './endpoint.js'
 import { apiServerFlag } from './flags.js'
 

@@ -1,12 +1,7 @@
 import { known } from '../../engine/fact.js'
 import type { TextFormat } from '../../engine/platform.js'
 import type { Fact, Place } from '../../engine/types.js'
-
-/** The x of 1.x.y, also inside the URL of a build. */
-export function minorOf(version: string | undefined): number | undefined {
-  const minor = /(?:^|\/)v?1\.(\d+)(?:[.+-]|$)/.exec(version?.trim() ?? '')?.[1]
-  return minor === undefined ? undefined : Number(minor)
-}
+import { minorOf } from '../../engine/version.js'
 
 /** The version of kOps that wrote a state store or a Terraform folder. */
 export interface VersionStamp {
