@@ -26,7 +26,7 @@ export function failingClassicBalancer(cluster: KopsCluster): Balancer[] {
       judgedBy: ['lb/classic-tls-check'],
       remedies: {
         'lb/classic-tls-check':
-          'Move to class: Network before Kubernetes 1.30. Until then, list TLS_RSA_WITH_AES_128_GCM_SHA256 beside your other suites in spec.kubeAPIServer.tlsCipherSuites.',
+          'Before any master runs Kubernetes 1.30, list TLS_RSA_WITH_AES_128_GCM_SHA256 in spec.kubeAPIServer.tlsCipherSuites, beside the suites that your clients use. Move to class: Network later, in a maintenance window: that replaces the balancer.',
       },
     },
   ]

@@ -20,8 +20,8 @@ export interface ApiBalancer {
 
 export interface Subnet {
   name: string
+  zone: string
   type?: string
-  zone?: string
   cidr?: string
 }
 
@@ -65,12 +65,14 @@ export interface KopsCluster extends ClusterSpec {
   kopsGuessed: boolean
   /** fairlead.yaml marks some name of it as managed. */
   managed: boolean
-  /** It marks the internal name. */
   holdsInternalName: boolean
+  holdsPublicName: boolean
   /** Who keeps the internal name on the balancer. */
   aliasOwner: Fact<'nobody' | 'fairlead' | 'kops'>
   apiServers: Fact<number>
   controlPlaneZones: readonly string[]
+  /** By name. Empty if the masters' groups are unseen. */
+  masterSubnets: readonly string[]
   /** The subnets that instances are known to run in, or else those that they may. */
   nodeSubnets: readonly Subnet[]
   externalBalancer: boolean
@@ -95,6 +97,11 @@ export function nodesBalancer(cluster: KopsCluster): ApiBalancer | undefined {
 export function nodesName(cluster: KopsCluster): string {
   const honoured = (valueOf(cluster.kopsMinor) ?? 0) < 26
   return valueOf(honoured ? cluster.internalName : cluster.defaultInternalName) ?? 'api.internal'
+}
+
+/** A field as the user's own apiVersion spells it: `spec.api.access`. */
+export function fieldName({ path }: Place): string {
+  return path.slice(path.lastIndexOf('spec')).join('.')
 }
 
 /** Whether a change takes a cluster from before kOps 1.`minor` to it or beyond. */

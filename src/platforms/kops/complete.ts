@@ -31,9 +31,11 @@ export function complete({ spec, groups, stamps }: Joined, settings: Settings): 
     kopsGuessed: !exact,
     managed: managed.length > 0,
     holdsInternalName,
+    holdsPublicName: managed.includes(valueOf(spec.publicName) ?? ''),
     aliasOwner: aliasOwnerOf(spec, holdsInternalName),
     apiServers: countApiServers(spec, servers),
-    controlPlaneZones: [...new Set(subnetsOf(spec, servers).flatMap(({ zone }) => zone ?? []))],
+    controlPlaneZones: [...new Set(subnetsOf(spec, servers).map(({ zone }) => zone))],
+    masterSubnets: groups.flatMap(({ role, subnets }) => (role === 'control-plane' ? subnets : [])),
     nodeSubnets: hasWorkers ? subnetsOf(spec, groups) : possibleSubnets(spec),
     externalBalancer: servers.some((group) => group.externalBalancer),
   }
@@ -65,12 +67,7 @@ function hasPrivateControlPlane(
   servers: readonly InstanceGroup[],
   kopsMinor: number | undefined,
 ): boolean | undefined {
-  if (
-    (kopsMinor ?? 0) < 28 &&
-    (spec.masterTopology === 'private' || spec.masterTopology === 'public')
-  ) {
-    return spec.masterTopology === 'private'
-  }
+  if ((kopsMinor ?? 0) < 28 && spec.masterTopology) return spec.masterTopology === 'private'
   // Where there are APIServer groups, kOps looks at their subnets alone.
   const dedicated = servers.filter(({ role }) => role === 'api-server')
   const used = subnetsOf(spec, dedicated.length > 0 ? dedicated : servers)

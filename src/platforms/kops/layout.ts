@@ -13,10 +13,14 @@ const V1ALPHA2 = {
 } satisfies Record<string, Path>
 
 type Moved = keyof typeof V1ALPHA2
+type Paths = Record<Moved, Path>
 
-const V1ALPHA1: Partial<Record<Moved, Path>> = { access: ['adminAccess'], subnets: ['zones'] }
+const V1ALPHA1: Paths = { ...V1ALPHA2, access: ['adminAccess'], subnets: ['zones'] }
 
-const V1ALPHA3: Record<Moved, Path> = {
+/** Up to kOps 1.25. */
+const EARLY_V1ALPHA3: Paths = { ...V1ALPHA2, access: ['kubernetesAPIAccess'] }
+
+const V1ALPHA3: Paths = {
   publicName: ['api', 'publicName'],
   access: ['api', 'access'],
   dnsType: ['networking', 'topology', 'dns'],
@@ -26,22 +30,26 @@ const V1ALPHA3: Record<Moved, Path> = {
   subnets: ['networking', 'subnets'],
 }
 
+const LAYOUTS = new Map<string, [Paths, ...Paths[]]>([
+  ['v1alpha1', [V1ALPHA1, V1ALPHA2]],
+  ['v1alpha3', [V1ALPHA3, EARLY_V1ALPHA3, V1ALPHA2]],
+])
+
 export interface Layout {
   version: string
   flag: string
+  /** Where it is written, or else where this apiVersion expects it. */
   field(name: Moved): Field
 }
 
 export function layoutOf(spec: Field, version: string): Layout {
-  const own = version === 'v1alpha3' ? V1ALPHA3 : version === 'v1alpha1' ? V1ALPHA1 : {}
+  const layouts = LAYOUTS.get(version) ?? [V1ALPHA2]
   return {
     version,
     flag: version === 'v1alpha3' ? 'useForInternalAPI' : 'useForInternalApi',
     field(name) {
-      const field = spec.get(...(own[name] ?? V1ALPHA2[name]))
-      // Before kOps 1.26, v1alpha3 still had most fields where v1alpha2 has them.
-      const older = field.present ? field : spec.get(...V1ALPHA2[name])
-      return older.present ? older : field
+      const fields = layouts.map((paths) => spec.get(...paths[name]))
+      return fields.find(({ present }) => present) ?? spec.get(...layouts[0][name])
     },
   }
 }

@@ -38,10 +38,10 @@ export function readCluster(root: Field, version: string): ClusterSpec {
     dnsProvider: layout.field('dnsProvider').string('dns-controller'),
     apiDns: apiDns.opaque ? unknown(apiDns.at) : known(apiDns.present, apiDns.at),
     balancer: readBalancer(spec.get('api', 'loadBalancer'), layout.flag),
-    masterTopology: layout.field('masterTopology').text(),
+    masterTopology: valueOf(layout.field('masterTopology').string()),
     access: readAccess(layout),
     networkCidr: valueOf(layout.field('networkCidr').string()),
-    subnets: layout.field('subnets').items().map(readSubnet),
+    subnets: readSubnets(layout),
     etcdMembers: countEtcdMembers(spec.get('etcdClusters')),
     ciliumEtcd: spec.get('networking', 'cilium', 'etcdManaged').boolean(false),
     issuerPinned: [
@@ -75,15 +75,26 @@ function discoveryOf(written: string, name: Fact<string>, type: Fact<string>): F
   return mayGossip ? unknown(name.at) : known('records', type.at)
 }
 
+/** Only in v1alpha1 does an empty list admit everyone. */
 function readAccess(layout: Layout): Fact<readonly string[]> {
-  const field = layout.field('access')
-  return layout.version === 'v1alpha1' && !field.present ? unknown(field.at) : field.strings()
+  const access = layout.field('access').strings()
+  const isOpen = layout.version === 'v1alpha1' && valueOf(access)?.length === 0
+  return isOpen ? known(['0.0.0.0/0'], access.at) : access
 }
 
-function readSubnet(subnet: Field): Subnet {
-  const text = (key: string): string | undefined => subnet.get(key).text()
-  const name = text('name') ?? ''
-  return { name, type: text('type'), zone: text('zone') ?? name, cidr: text('cidr') }
+function readSubnets(layout: Layout): Subnet[] {
+  const list = layout.field('subnets')
+  const isPrivate = layout.field('masterTopology').value === 'private'
+  return list.items().map((subnet) => {
+    const text = (key: string): string | undefined => valueOf(subnet.get(key).string())
+    const name = subnet.get('name').text() ?? ''
+    const zone = subnet.get('zone').text() ?? name
+    if (list.path.at(-1) !== 'zones') return { name, zone, type: text('type'), cidr: text('cidr') }
+    // A zone of v1alpha1 has no type. In a private topology, `cidr` is its utility subnet.
+    return isPrivate
+      ? { name, zone, type: 'Private', cidr: text('privateCIDR') }
+      : { name, zone, type: 'Public', cidr: text('cidr') }
+  })
 }
 
 function countEtcdMembers(clusters: Field): Fact<number> {

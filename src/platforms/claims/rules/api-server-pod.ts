@@ -18,8 +18,11 @@ export const apiServerPod: Rule<Claimant> = {
 
   *check({ apiServer, claims }) {
     if (!apiServer) return
+    // Once the internal list shows which name is the API's, the others in it are the user's own.
+    const recognised = claims.some(({ scope, guarded }) => scope === 'internal' && guarded)
     for (const { name, scope, at, guarded, balancer } of claims) {
-      if (isGossipName(name) || balancer === 'none' || (scope === 'external' && !guarded)) continue
+      const isApiName = guarded || (scope === 'internal' && !recognised)
+      if (!isApiName || isGossipName(name) || balancer === 'none') continue
       yield {
         severity: balancer === 'expected' ? 'error' : 'warning',
         at,

@@ -9,7 +9,7 @@ export const dnsAndLb: Rule<KopsCluster> = {
   outage:
     'kOps points the public name at the balancer and dns-controller points it at the masters. The last writer wins, so the name changes at every update and every roll.',
   remedy:
-    'Keep one. To drop api.dns from a live cluster, let fairlead hold the public name first (--name): otherwise dns-controller deletes it when the last master rolls.',
+    "Keep one. To drop api.dns from a live cluster, first let fairlead's sidecar hold the public name (the chart's dns.names) and list it under `managed` in fairlead.yaml: otherwise dns-controller deletes it when the last master rolls.",
   sources: ['https://github.com/kubernetes/kops/blob/master/nodeup/pkg/model/kube_apiserver.go'],
 
   *check(cluster) {

@@ -1,27 +1,12 @@
 import { valueOf } from '../../../engine/fact.js'
 import type { Fact, Problem, Rule } from '../../../engine/types.js'
+import { lostSubnets } from '../balancer-subnets.js'
 import { nodesBalancer, type ApiBalancer, type KopsCluster } from '../cluster.js'
 
 /** "from A to B", if both are known and differ. */
 function move(before: Fact<string>, after: Fact<string>): string | undefined {
   const differ = before.known && after.known && before.value !== after.value
   return differ ? `from ${before.value} to ${after.value}` : undefined
-}
-
-/** Where it is not told, kOps takes one subnet of the right type in each zone. */
-function candidates(cluster: KopsCluster, balancer: ApiBalancer) {
-  const internal = valueOf(balancer.type) === 'Internal'
-  const types = internal ? ['Private', 'DualStack'] : ['Public', 'Utility']
-  return cluster.subnets.filter(({ type }) => types.includes(type ?? ''))
-}
-
-function subnetsInUse(cluster: KopsCluster, balancer: ApiBalancer): readonly string[] {
-  if (balancer.subnets) return valueOf(balancer.subnets) ?? []
-  // A Classic balancer follows the cluster's subnets in place.
-  if (!cluster.onAws || valueOf(balancer.class) !== 'Network' || !balancer.type.known) return []
-  const all = candidates(cluster, balancer)
-  const aloneInZone = all.filter(({ zone }) => all.filter((s) => s.zone === zone).length === 1)
-  return aloneInZone.map(({ name }) => name)
 }
 
 function* balancerChanges(
@@ -47,11 +32,14 @@ function* balancerChanges(
 
   // A new balancer starts afresh, so its subnets are no further loss.
   if (type || kind) return
-  const kept = now.subnets ? valueOf(now.subnets) : after.subnets.map(({ name }) => name)
-  if (!kept?.length) return
-  for (const subnet of subnetsInUse(before, old).filter((name) => !kept.includes(name))) {
-    const message = `The API balancer loses the subnet ${subnet}, and with it an address that clients hold.`
-    yield { severity: 'error', key: `subnet ${subnet}`, at: now.subnets?.at ?? now.at, message }
+  for (const subnet of lostSubnets([before, old], [after, now])) {
+    yield {
+      severity: 'error',
+      key: `subnet ${subnet}`,
+      at: now.subnets?.at ?? now.at,
+      message: `The API balancer loses the subnet ${subnet}, and with it an address that clients hold.`,
+      remedy: `Keep the subnet ${subnet}, and list every subnet that the balancer has today under spec.api.loadBalancer.subnets.`,
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { valueOf } from '../../../engine/fact.js'
 import type { Rule } from '../../../engine/types.js'
-import { publishesDns, type KopsCluster } from '../cluster.js'
+import { fieldName, publishesDns, type KopsCluster } from '../cluster.js'
 
 const SEVERITY = { nobody: 'error', fairlead: 'warning', kops: 'note' } as const
 
@@ -10,6 +10,12 @@ const EFFECT = {
   kops: 'kOps supports that while useForInternalApi stays on.',
 }
 
+const ONLY_AS_WRITTEN = {
+  effect:
+    'kOps ignores masterInternalName from 1.26, but a master made by an older one still claims it.',
+  remedy: 'Once every node has rolled on kOps 1.26 or later, remove spec.masterInternalName.',
+}
+
 export const equalNames: Rule<KopsCluster> = {
   id: 'kops/equal-names',
   judges: 'kops-cluster',
@@ -17,7 +23,7 @@ export const equalNames: Rule<KopsCluster> = {
   outage:
     "dns-controller owns the internal name. At the next master roll it overwrites the public record with the masters' private addresses, and outside clients lose the API.",
   remedy:
-    'Give the public endpoint a name of its own, such as api.<cluster>, and move outside clients to it. Leave the internal name as it is: the nodes dial it.',
+    'Give the public endpoint a name of its own, and move outside clients to it. Leave the internal name as it is: the nodes dial it.',
   sources: [
     'https://github.com/kubernetes/kops/issues/4252',
     'https://github.com/kubernetes/kops/pull/6629',
@@ -26,8 +32,8 @@ export const equalNames: Rule<KopsCluster> = {
   *check(cluster) {
     const { publicName, internalName, defaultInternalName, aliasOwner, kopsMinor } = cluster
     if (!publishesDns(cluster) || !publicName.known || !aliasOwner.known) return
-    const inEffect = (valueOf(kopsMinor) ?? 0) >= 26 ? [defaultInternalName] : []
-    const internal = [internalName, ...inEffect].find((name) => valueOf(name) === publicName.value)
+    const inEffect = (valueOf(kopsMinor) ?? 0) >= 26 ? defaultInternalName : internalName
+    const internal = [internalName, inEffect].find((name) => valueOf(name) === publicName.value)
     if (!internal) return
 
     // A default name has no line of its own, and stands at the cluster's name.
@@ -35,11 +41,24 @@ export const equalNames: Rule<KopsCluster> = {
       publicName.at === cluster.name.at
         ? [internal.at, publicName.at, 'the public name follows from this']
         : [publicName.at, internal.at, 'the internal name comes from here']
+    const { effect, remedy } =
+      valueOf(inEffect) === publicName.value
+        ? { effect: EFFECT[aliasOwner.value], remedy: renamePublic(cluster) }
+        : ONLY_AS_WRITTEN
     yield {
       severity: SEVERITY[aliasOwner.value],
       at,
-      message: `The public and internal API names are both ${publicName.value}. ${EFFECT[aliasOwner.value]}`,
+      message: `The public and internal API names are both ${publicName.value}. ${effect}`,
+      remedy,
       related: [{ at: other, label }],
     }
   },
+}
+
+/** Never the internal name: the nodes dial it, and it is the issuer of their tokens. */
+function renamePublic({ name, publicName }: KopsCluster): string {
+  const field = publicName.at === name.at ? 'spec.masterPublicName' : fieldName(publicName.at)
+  const domain = valueOf(name) ?? '<cluster>'
+  const free = valueOf(publicName) === `api.${domain}` ? 'api.public' : 'api'
+  return `Set ${field}: ${free}.${domain}, roll the masters so that their certificate covers it, and then move outside clients to it. Leave the internal name as it is: the nodes dial it.`
 }

@@ -1,5 +1,5 @@
 import type { Rule } from '../../../engine/types.js'
-import type { KopsCluster } from '../cluster.js'
+import { fieldName, type KopsCluster } from '../cluster.js'
 
 export const flagMisspelt: Rule<KopsCluster> = {
   id: 'kops/flag-misspelt',
@@ -13,7 +13,7 @@ export const flagMisspelt: Rule<KopsCluster> = {
 
   *check({ flag, resource }) {
     for (const at of flag.strays) {
-      const written = at.path.slice(at.path.lastIndexOf('spec')).join('.')
+      const written = fieldName(at)
       yield {
         severity: 'error',
         at,

@@ -1,7 +1,7 @@
 import { valueOf } from '../../../engine/fact.js'
 import type { Rule } from '../../../engine/types.js'
 import { covers, isCidr } from '../../../net/address.js'
-import { nodesBalancer, publishesDns, type KopsCluster } from '../cluster.js'
+import { fieldName, nodesBalancer, publishesDns, type KopsCluster } from '../cluster.js'
 
 const PRIVATE = ['10.0.0.0/8', '100.64.0.0/10', '172.16.0.0/12', '192.168.0.0/16']
 
@@ -15,20 +15,21 @@ function internalGap(
   { networkCidr, nodeSubnets }: KopsCluster,
   access: readonly string[],
 ): Gap | undefined {
-  if (covers(access, networkCidr ?? '0.0.0.0/0')) return undefined
+  // The subnets come first, since one may lie in an additional block of the network.
   const cidrs = nodeSubnets.map(({ cidr }) => cidr ?? '').filter(isCidr)
   const missing = cidrs.filter((cidr) => !covers(access, cidr))
   if (missing.length > 0) return { sources: missing.join(', '), doubtful: false }
   if (cidrs.length > 0 && cidrs.length === nodeSubnets.length) return undefined
   // kOps has yet to assign the subnets, but they will lie in the network.
+  if (covers(access, networkCidr ?? '0.0.0.0/0')) return undefined
   const overlaps = !networkCidr || access.some((cidr) => covers([networkCidr], cidr))
-  return { sources: networkCidr ?? 'their subnets', doubtful: overlaps }
+  return { sources: networkCidr ?? "the nodes' subnets", doubtful: overlaps }
 }
 
 function publicGap({ nodeSubnets }: KopsCluster, access: readonly string[]): Gap | undefined {
   if (covers(access, '0.0.0.0/0')) return undefined
   if (nodeSubnets.some(({ type }) => type === 'Public')) {
-    return { sources: 'their own public addresses', doubtful: false }
+    return { sources: "each node's public address", doubtful: false }
   }
   const mayBeGateway = (cidr: string) => cidr.endsWith('/32') && !covers(PRIVATE, cidr)
   return { sources: "the NAT gateways' addresses", doubtful: access.some(mayBeGateway) }
@@ -55,16 +56,18 @@ export const nodesNotAdmitted: Rule<KopsCluster> = {
     const mayHaveNoGroup =
       valueOf(balancer.class) !== 'Classic' && (valueOf(cluster.kopsMinor) ?? 29) < 29
 
+    const findGap = valueOf(balancer.type) === 'Internal' ? internalGap : publicGap
+    const gap = balancer.type.known ? findGap(cluster, access) : undefined
+    const remedy = gap && `Add ${gap.sources} to ${fieldName(at)}.`
+
     if (access.length === 0) {
       const severity = mayHaveNoGroup ? 'note' : balancer.hasOwnGroups ? 'warning' : 'error'
       const unless = balancer.hasOwnGroups ? ' unless your own security groups do' : ''
       const message = `The API access list is empty, so the load balancer admits no node${unless}.`
-      yield { severity, at, message }
+      yield { severity, at, message, remedy }
       return
     }
 
-    if (!balancer.type.known) return
-    const gap = (balancer.type.value === 'Internal' ? internalGap : publicGap)(cluster, access)
     if (!gap) return
     const doubtful =
       gap.doubtful || mayHaveNoGroup || balancer.hasOwnGroups || !access.every(isCidr)
@@ -72,6 +75,7 @@ export const nodesNotAdmitted: Rule<KopsCluster> = {
       severity: doubtful ? 'note' : 'warning',
       at,
       message: `Nodes reach the load balancer from ${gap.sources}, which the API access list ${doubtful ? 'may' : 'does'} not cover.`,
+      remedy,
     }
   },
 }

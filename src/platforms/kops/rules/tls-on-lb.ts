@@ -9,7 +9,7 @@ export const tlsOnLb: Rule<KopsCluster> = {
   outage:
     'The balancer decrypts port 443 with another certificate and drops client certificates, so kubelets and kubeconfigs are refused.',
   remedy:
-    'Remove sslCertificate so that TLS passes through, and give outside clients the cluster CA. It is safe only on a Network balancer that the nodes do not use.',
+    'Give outside clients the cluster CA, then remove sslCertificate so that TLS passes through. A certificate is safe only on a Network balancer that the nodes do not use.',
   sources: [
     'https://github.com/kubernetes/kops/issues/9756',
     'https://github.com/kubernetes/kops/issues/6290',

@@ -27,19 +27,23 @@ export const unsafeSwitch: Rule<KopsCluster> = {
       }
     }
 
-    if (
-      publishesDns(before) &&
-      valueOf(before.balancer) === null &&
-      valueOf(after.apiDns) === false
-    ) {
-      const name = valueOf(after.publicName) ?? 'the public name'
+    if (dropsPublicClaim(before, after)) {
+      const name = valueOf(before.publicName) ?? 'the public name'
       yield {
         severity: 'error',
         key: 'api.dns',
         at: balancer.at,
         message: `Replacing api.dns with a load balancer makes dns-controller overwrite ${name} during the roll, and delete it at the end.`,
-        remedy: `Add the balancer beside api.dns, let fairlead's sidecar hold ${name} (--name), and remove api.dns in a later change. Waive kops/dns-and-lb in between.`,
+        remedy: `Keep api.dns beside the balancer, and waive kops/dns-and-lb meanwhile. Let fairlead's sidecar hold ${name} (the chart's dns.names), list it under \`managed\` in fairlead.yaml, and remove api.dns in a later change.`,
       }
     }
   },
+}
+
+/** Whether the masters stop claiming the public name while dns-controller still owns it. */
+function dropsPublicClaim(before: KopsCluster, after: KopsCluster): boolean {
+  if (!publishesDns(before) || valueOf(after.apiDns) !== false) return false
+  // With no balancer, api.dns is the default, and nothing can hold the name yet.
+  if (valueOf(before.balancer) === null) return true
+  return valueOf(before.apiDns) === true && !after.holdsPublicName
 }

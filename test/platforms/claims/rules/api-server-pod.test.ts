@@ -40,4 +40,10 @@ testRule(apiServerPod, {
     files: pod(`internal: ${NAME} # <- error`),
     settings: { running: true, guardedNames: [NAME] },
   },
+  "another name beside its cluster's":
+    pod(`internal: ${NAME},masters.example.com`) + prod('api: { dns: {} }'),
+  'another name beside the guarded one': {
+    files: pod(`internal: masters.example.com,${NAME} # <- error`),
+    settings: MANAGED,
+  },
 })

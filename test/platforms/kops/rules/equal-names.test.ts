@@ -41,4 +41,16 @@ testRule(equalNames, {
   'DNS None publishes nothing': prod(`
     masterPublicName: api.internal.prod.example.com
     topology: { dns: { type: None } }`),
+  'the remedy never offers the name that collides': {
+    files: prod(`masterInternalName: api.prod.example.com # <- error`),
+    remedy: /^Set spec\.masterPublicName: api\.public\.prod\.example\.com,/,
+  },
+  "the remedy names the apiVersion's own field": {
+    files: v1alpha3(`api: { publicName: api.internal.prod.example.com } # <- error`),
+    remedy: /^Set spec\.api\.publicName: api\.prod\.example\.com,/,
+  },
+  'from 1.26 the written name only has to go': {
+    files: prod(`kubernetesVersion: 1.28.2\nmasterInternalName: api.prod.example.com # <- error`),
+    remedy: /remove spec\.masterInternalName/,
+  },
 })

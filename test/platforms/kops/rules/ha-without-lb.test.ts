@@ -26,4 +26,8 @@ testRule(haWithoutLb, {
     prod(`api: { dns: {} } # <- warning`) +
     masters(3) +
     group('n', 'role: Node, externalLoadBalancers: [{ loadBalancerName: x }]'),
+  'the zones of v1alpha1 are public by default': prod(
+    `api: {} # <- warning\nzones: [{ name: a }]\n${ETCD}`,
+    { version: 'kops/v1alpha1' },
+  ),
 })

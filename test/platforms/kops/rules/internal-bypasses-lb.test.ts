@@ -43,4 +43,12 @@ testRule(internalBypassesLb, {
   gossip: prod(balancer('Internal'), { name: 'prod.k8s.local' }),
   'a name that is a placeholder may be gossip': prod(balancer('Internal'), { name: '$NAME' }),
   'but not under a domain': prod(balancer('Internal', '# <- error'), { name: '$ENV.example.com' }),
+  'the remedy spells the flag for v1alpha3': {
+    files: v1alpha3(`api: { loadBalancer: { type: Internal } } # <- error`),
+    remedy: /set useForInternalAPI instead/,
+  },
+  'and does not offer it on an internal NLB': {
+    files: prod(`api: { loadBalancer: { type: Internal, class: Network } } # <- error`),
+    remedy: /in fairlead\.yaml\.$/,
+  },
 })

@@ -1,9 +1,10 @@
 import { unsafeSwitch } from '../../../../src/platforms/kops/rules/unsafe-switch.js'
 import { testRule } from '../../test-rule.js'
-import { MANAGED, prod, v1alpha3 } from '../specs.js'
+import { configured, MANAGED, prod, v1alpha3 } from '../specs.js'
 
 const OFF = 'api: { loadBalancer: {} }'
 const ON = 'api: { loadBalancer: { useForInternalApi: true } }'
+const BOTH = 'api: { dns: {}, loadBalancer: {} }'
 const NONE = '\ntopology: { dns: { type: None } }'
 
 testRule(unsafeSwitch, {
@@ -31,4 +32,15 @@ testRule(unsafeSwitch, {
     before: { 'a.yaml': prod(OFF) },
     files: { 'b/c.yaml': prod(`${ON} # <- error`) },
   },
+  'api.dns goes from beside the balancer': {
+    before: prod(BOTH),
+    files: prod(`${OFF} # <- error`),
+    settings: MANAGED,
+  },
+  'once fairlead holds the public name': {
+    before: prod(BOTH),
+    files: prod(OFF),
+    settings: configured({ managed: ['api.prod.example.com'] }),
+  },
+  'the balancer is added beside api.dns': { before: prod(`api: { dns: {} }`), files: prod(BOTH) },
 })
