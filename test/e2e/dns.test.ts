@@ -118,7 +118,7 @@ t.test('fairlead in a kOps cluster', needs(...CONTROL_PLANE, 'helm'), async (t) 
     })
     t.match(equalNames, {
       status: 1,
-      stderr: /kops\/equal-names.* Give the public endpoint a name/,
+      stderr: /kops\/equal-names.* Set spec\.masterPublicName/,
     })
 
     const service = await apply(serviceClaiming('thief', apiName))
