@@ -5,6 +5,8 @@ import type { BalancerSummary, Listener, Node, Tags, Target } from './ports.js'
 /** One of the cluster's own. */
 export interface Balancer extends BalancerSummary {
   revision: number
+  /** It has kOps's tags, so kOps may replace it, and then prune it. */
+  tagged: boolean
   /** The alias may move to it. One that is not can only be left. */
   eligible: boolean
   listeners: readonly Listener[]

@@ -59,8 +59,8 @@ export interface AwsView {
   /** The newest first. */
   balancers: readonly Balancer[]
   names: readonly NameView[]
-  /** The change in `state.left` has spread. */
-  moveInSync: boolean
+  /** Of the change in `state.left`. `unknown`: we may not ask. */
+  move?: 'pending' | 'in-sync' | 'unknown'
 }
 
 /** What this process has learnt that no object records. */
@@ -124,7 +124,8 @@ export function livePods({ pods, masters }: ClusterView): ApiServerPod[] {
   )
 }
 
+/** Another machine's clock may have dated the pause, and one that runs ahead must not extend it. */
 export function isOverdue({ cluster, now, settings }: Observed): boolean {
   const since = cluster?.pause?.since
-  return since !== undefined && now >= since + settings.timing.pauseDeadline
+  return since !== undefined && Math.abs(now - since) >= settings.timing.pauseDeadline
 }

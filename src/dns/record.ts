@@ -68,12 +68,10 @@ export function leadsNowhere({ kind }: NameRecord): boolean {
 /** An AAAA set that exists moves with the A set, even to a balancer without IPv6. */
 export function aliasFor(name: string, { sets }: NameRecord, balancer: Balancer): Alias {
   const both = balancer.ipv6 || sets.some(({ type }) => type === 'AAAA')
-  // A Classic balancer has its IPv6 addresses under the prefix only.
-  const prefix = balancer.class === 'classic' && balancer.ipv6 ? 'dualstack.' : ''
   return {
     name,
     types: both ? ['A', 'AAAA'] : ['A'],
-    target: { dnsName: prefix + hostOf(balancer.dnsName), zoneId: balancer.zoneId },
+    target: { dnsName: hostOf(balancer.dnsName), zoneId: balancer.zoneId },
   }
 }
 

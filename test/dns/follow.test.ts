@@ -1,9 +1,9 @@
 import t from 'tap'
 import { NAME } from '../../lab/memory/world.js'
 import { plan } from '../../src/dns/inspect.js'
-import { Unreachable } from '../../src/dns/ports.js'
+import { Denied, Unreachable } from '../../src/dns/ports.js'
 import { sync } from '../../src/dns/sync.js'
-import { ALIAS, once, Stage, writeOf } from './stage.js'
+import { ALIAS, failing, once, Stage, writeOf } from './stage.js'
 
 const NEW = ['api-new']
 const rulesOf = ({ findings }) => findings.map(({ rule }) => rule)
@@ -83,7 +83,7 @@ t.test('following the balancer', async (t) => {
   t.test(
     'Classic to NLB: the old one is emptied, so it moves at the first healthy target',
     async (t) => {
-      const { stage, next } = await upgrading(
+      const { stage, next, reports } = await upgrading(
         { failing: true, preservesClientIp: true },
         { balancer: { class: 'classic' } },
       )
@@ -93,6 +93,7 @@ t.test('following the balancer', async (t) => {
       next.failing = false
       await stage.wait(31)
       t.same(stage.record, NEW)
+      t.same(rulesOf(reports.at(-1)), ['dns/hairpin'], 'what could not block it is still told')
     },
   )
 
@@ -159,20 +160,14 @@ t.test('following the balancer', async (t) => {
     )
   })
 
-  t.test(
-    'a balancer that gains IPv6 gets its AAAA alias, with the prefix that Classic needs',
-    async (t) => {
-      const stage = await Stage.held({ balancer: { class: 'classic' } })
-      stage.world.balancer.ipv6 = true
-      await stage.sync()
-      const host = 'dualstack.api-prod.us-east-1.elb.amazonaws.com.'
-      const sets = stage.world.zone
-        .recordsAt(NAME)
-        .map((set) => [set.Type, set.AliasTarget.DNSName])
-      t.same(sets, [
-        ['A', host],
-        ['AAAA', host],
-      ])
-    },
-  )
+  t.test('without the right to ask how far a move has spread, it still repairs', async (t) => {
+    const stage = await Stage.held()
+    stage.world.balancers.add('api-new', { revision: 7 })
+    const denied = failing(({ method }) => method === 'isInSync', new Denied('No GetChange.'))
+    const { prune } = await stage.sync(denied)
+    t.equal(prune.safeFrom - stage.world.clock.now(), 360_000)
+    stage.world.zone.remove(NAME)
+    await stage.sync(denied)
+    t.same(stage.record, NEW)
+  })
 })

@@ -1,8 +1,8 @@
 import t from 'tap'
 import { aliasSet, plainSet } from '../../lab/aws/record-set.js'
 import { isAws, isWrite } from '../../lab/memory/intercept.js'
-
 import { CLUSTER, NAME } from '../../lab/memory/world.js'
+import { cycleId } from '../../src/dns/pause.js'
 import { Denied, Unreachable } from '../../src/dns/ports.js'
 import { sync } from '../../src/dns/sync.js'
 import { PAUSED_ANNOTATION } from '../../src/kube/names.js'
@@ -119,6 +119,17 @@ t.test('taking a name', async (t) => {
     stage.world.cluster.scale(0, { [PAUSED_ANNOTATION]: 'yes' })
     await stage.sync()
     t.same([stage.record, stage.replicas, stage.paused], [ALIAS, 1, false])
+  })
+
+  t.test('a pause dated by a clock that runs ahead still has a deadline', async (t) => {
+    const stage = await Stage.held()
+    const { cluster, clock, dnsController } = stage.world
+    const start = clock.now()
+    dnsController.lingers = true
+    cluster.scale(0, { [PAUSED_ANNOTATION]: `1/${cycleId(3, 'take', start + 3_600_000)}` })
+    await stage.sync()
+    t.same([stage.replicas, stage.paused], [1, false])
+    t.ok(clock.now() - start < 400_000)
   })
 
   t.test('with no gate it refuses to start', async (t) => {

@@ -1,6 +1,7 @@
 import { rules } from '../../catalog.js'
 import { loadConfig } from '../../config.js'
 import { DEFAULT_TIMING, type Settings, type Timing } from '../../dns/settings.js'
+import { JobError } from '../../engine/job-error.js'
 import { applyPolicy } from '../../engine/waivers.js'
 import { internalApiName } from '../../net/dns-name.js'
 import type { NameFlags, TimingFlags } from './flags.js'
@@ -12,9 +13,18 @@ export async function settingsFrom(
   const { cluster, zoneId, loadBalancer } = flags
   const { clusters, policy } = await loadConfig(flags.config)
   const managed = clusters.get(cluster)?.managed ?? []
+  const own = internalApiName(cluster)
+  const names = flags.name ?? (managed.length > 0 ? managed : [own])
+  // Plain addresses do not say whose they are, so nothing later would stop this slip for certain.
+  const stray = names.find((name) => name.startsWith('api.internal.') && name !== own)
+  if (stray !== undefined) {
+    throw new JobError(
+      `${stray} is another cluster's API name, and its nodes would be sent to ${cluster}. Correct --cluster, or the name.`,
+    )
+  }
   return {
     cluster,
-    names: flags.name ?? (managed.length > 0 ? managed : [internalApiName(cluster)]),
+    names,
     zoneId,
     loadBalancer,
     waive: (findings) => applyPolicy(findings, policy, rules, Date.now()),

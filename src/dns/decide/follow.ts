@@ -8,7 +8,7 @@ import { pointAlias, type Course } from './course.js'
 /** An alias has its balancer's TTL. */
 const ALIAS_TTL = 60_000
 
-/** Allowed for a change whose id was lost. Route 53 generally needs less than a minute. */
+/** Allowed for a change that cannot be followed. Route 53 generally needs less than a minute. */
 const UNTRACKED_CHANGE = 300_000
 
 /** Each retreat doubles the settling time, up to this many times. */
@@ -48,7 +48,8 @@ function track(seen: Observed, courses: readonly Course[]): State {
   const balancers = aws?.balancers ?? []
   const listed = (id?: string) => balancers.find((balancer) => balancer.id === id)
   let { target, left, retreats } = state
-  if (left && left.inSyncAt === undefined && aws?.moveInSync) left = { id: left.id, inSyncAt: now }
+  if (left && aws?.move === 'in-sync') left = { id: left.id, inSyncAt: now }
+  if (left && aws?.move === 'unknown') left = { id: left.id, inSyncAt: now + UNTRACKED_CHANGE }
 
   const aliased = courses.filter(({ held, record }) => held && record?.kind === 'alias')
   const [current, ...others] = new Set(aliased.map(({ record }) => record?.balancer))

@@ -33,7 +33,7 @@ export class BalancerFinder {
       const tagged = isTaggedFor(cluster, tags) && revision !== undefined
       const eligible = named === undefined ? tagged : [summary.id, summary.name].includes(named)
       if (!eligible && !tagged && summary.id !== lastTarget) return []
-      return [{ summary, revision: revision ?? 0, eligible }]
+      return [{ summary, revision: revision ?? 0, tagged, eligible }]
     })
     const described = await Promise.all(
       own.map(async ({ summary, ...standing }) => ({

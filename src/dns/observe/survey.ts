@@ -11,7 +11,7 @@ import {
   type Ownership,
   type ZoneChoice,
 } from '../observed.js'
-import type { Claimant, ListedRecord, Ports } from '../ports.js'
+import { unlessDenied, type Claimant, type ListedRecord, type Ports } from '../ports.js'
 import { isBalancerHost, recordOf } from '../record.js'
 import type { Settings } from '../settings.js'
 import { BalancerFinder, type BalancerListing } from './balancers.js'
@@ -109,8 +109,15 @@ export class Survey {
         ...view,
         record: sets && recordOf(sets, listing.own, gone),
       })),
-      moveInSync: left?.changeId !== undefined && (await route53.isInSync(left.changeId)),
+      move: left?.changeId === undefined ? undefined : await this.#progressOf(left.changeId),
     }
+  }
+
+  /** Only the time to prune depends on the answer, so a denial must not stop the repairs. */
+  async #progressOf(changeId: string): Promise<AwsView['move']> {
+    const inSync = await unlessDenied(this.ports.route53.isInSync(changeId))
+    if (inSync === undefined) return 'unknown'
+    return inSync ? 'in-sync' : 'pending'
   }
 
   async #vet(view: NameView, seen: Observed, depth: Depth, urgent: boolean): Promise<NameView> {

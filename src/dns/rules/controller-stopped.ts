@@ -35,7 +35,9 @@ export const controllerStopped: DnsRule<ClusterSubject> = {
       const seconds = Math.round((seen.now - (pause.since ?? 0)) / 1000)
       yield fault(
         subject,
-        `dns-controller has been paused for ${seconds} s, which is past the deadline.`,
+        seconds > 0
+          ? `dns-controller has been paused for ${seconds} s, which is past the deadline.`
+          : `dns-controller was paused by a machine whose clock is ${-seconds} s or more ahead of this one's.`,
       )
     }
   },

@@ -1,4 +1,5 @@
-import { healthyTargets } from '../balancer.js'
+import type { Problem } from '../../engine/types.js'
+import { healthyTargets, outranks, type Balancer } from '../balancer.js'
 import { fault, listOf, type DnsRule, type NameSubject } from './rule.js'
 
 export const moveBlocked: DnsRule<NameSubject> = {
@@ -13,7 +14,11 @@ export const moveBlocked: DnsRule<NameSubject> = {
   *check(subject) {
     const { name, need, balancer: newer, record, following, blockers, evidence } = subject
     const current = record?.balancer
-    if (!following || need !== 'follow' || !newer || !current) return
+    if (!following || !newer || !current) return
+    if (need !== 'follow') {
+      yield* pinned(subject, current)
+      return
+    }
     const [has, had] = [healthyTargets(newer), healthyTargets(current)]
     const reasons = [...new Set(blockers.map(({ rule }) => rule))]
     if (reasons.length === 0 && (!evidence || has >= had)) return
@@ -26,4 +31,17 @@ export const moveBlocked: DnsRule<NameSubject> = {
       `${name} still leads to ${current.name}, and cannot move to ${newer.name}, ${why}.`,
     )
   },
+}
+
+/** kOps prunes the balancer that it has replaced, whatever --load-balancer says. */
+function* pinned(subject: NameSubject, current: Balancer): Iterable<Problem> {
+  const newest = subject.seen.aws?.balancers.find(({ tagged }) => tagged)
+  if (!current.tagged || !newest || newest.eligible || !outranks(newest, current)) return
+  yield fault(
+    subject,
+    `${subject.name} is kept on ${current.name} by --load-balancer, and kOps has replaced that with ${newest.name}.`,
+    {
+      remedy: `Do not run \`kops update cluster --prune\` yet. Set --load-balancer (the chart's dns.loadBalancer) to ${newest.name}, or leave it out.`,
+    },
+  )
 }

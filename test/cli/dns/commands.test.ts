@@ -140,6 +140,7 @@ t.test('fairlead dns', async (t) => {
       [['sync', ...ALONE, '--zone-id', 'example.com'], 'and not its name'],
       [['sync', ...ALONE, '--load-balancer', ''], 'or leave the flag out'],
       [['sync', ...ALONE, '--name', '*.example.com'], 'Give a DNS name'],
+      [['sync', ...ALONE, '--name', 'api.internal.test.example.com'], "another cluster's API name"],
       [['sync', ...ALONE, '--context', 'prod'], 'cannot be used with'],
       [['run', ...ALONE, '--interval', '0'], 'Give a number of seconds'],
       [['stauts'], 'Did you mean status?'],

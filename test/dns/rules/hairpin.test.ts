@@ -1,13 +1,14 @@
 import { hairpin } from '../../../src/dns/rules/hairpin.js'
 import { testDnsRule } from './test-dns-rule.js'
 
-testDnsRule(
-  hairpin,
-  [
-    "The internal load balancer api-prod preserves client addresses, so a master's connection to api.internal.prod.example.com would hang whenever it is routed back to that master.",
+const MESSAGE =
+  "The internal load balancer api-prod preserves client addresses, so a master's connection to api.internal.prod.example.com would hang whenever it is routed back to that master."
+
+testDnsRule(hairpin, [MESSAGE], {
+  'the balancer in use, after a move that asked no soft rule': [
+    '{ held: true, balancer: { preservesClientIp: true } }',
+    MESSAGE,
   ],
-  {
-    'a public balancer': ['balancer: { internal: false, preservesClientIp: true }'],
-    'a Classic balancer': ['balancer: { class: classic, preservesClientIp: true }'],
-  },
-)
+  'a public balancer': ['balancer: { internal: false, preservesClientIp: true }'],
+  'a Classic balancer': ['balancer: { class: classic, preservesClientIp: true }'],
+})
