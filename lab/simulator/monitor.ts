@@ -23,13 +23,16 @@ const TTL = 60_000
 
 export class Monitor {
   readonly violations: string[] = []
-  /** Deletions by dns-controller that the design admits. Each must still heal. */
+  /** The two kinds of deletion by dns-controller that docs/cycle.md admits. Each must still heal. */
   readonly excused = { knownGap: 0, leakedClaim: 0 }
   readonly counts = { calls: 0, writes: 0, route53: 0 }
   /** What has happened since dns-controller last stopped. */
-  readonly lately = { scaledUp: false, claimWent: false, leaked: false }
+  readonly lately = { scaledUp: false, lateWrite: false, leaked: false }
+  /** For each name that no pod claims: whether a write of fairlead's took its last claim. */
+  readonly #unclaimed = new Map<string, { byFairlead: boolean }>()
   /** For each host that an alias has left: when the last cached answer with it expires. */
   readonly #cachedUntil = new Map<string, number>()
+  readonly #hasLoneMaster: boolean
   #writer?: 'fairlead' | 'person'
 
   constructor(
@@ -37,8 +40,10 @@ export class Monitor {
     readonly replicas: number,
     readonly log: (line: () => string) => void,
   ) {
+    this.#hasLoneMaster = world.masters.all.length === 1
     world.zone.onCommit((changes) => this.#committed(changes))
-    world.cluster.watch(() => this.#clusterChanged())
+    world.cluster.watch((pod) => (pod ? this.#podChanged() : this.#clusterChanged()))
+    this.#podChanged()
   }
 
   fail(invariant: number | string, what: string): void {
@@ -133,21 +138,39 @@ export class Monitor {
     }
   }
 
-  /** Left to itself, dns-controller also deletes the name while a lone master is replaced. */
+  /** dns-controller deletes a name when the last claim that it has seen goes. Whose doing is that? */
   #deleted(name: string): void {
     const { gate, pods } = this.world.cluster.objects
     const stripped = [...pods.values()].some((pod) =>
       removedClaims(pod.annotations).internal.includes(name),
     )
-    if (!gate?.names.includes(name) && !stripped) return
-    const { scaledUp, claimWent, leaked } = this.lately
-    if (leaked && claimWent) this.excused.leakedClaim += 1
-    else if (scaledUp && claimWent) this.excused.knownGap += 1
+    const { byFairlead = false } = this.#unclaimed.get(name) ?? {}
+    // It does so without fairlead too, whenever a lone master is replaced.
+    if (this.#hasLoneMaster && !byFairlead && !stripped && !gate?.names.includes(name)) return
+
+    const { scaledUp, lateWrite, leaked } = this.lately
+    if (scaledUp && (!byFairlead || lateWrite)) this.excused.knownGap += 1
+    else if (leaked && !byFairlead) this.excused.leakedClaim += 1
     else this.fail(2, `made dns-controller delete ${name}`)
   }
 
+  #podChanged(): void {
+    const claimed = this.#claimedNames()
+    for (const name of this.world.settings.names) {
+      if (claimed.includes(name)) this.#unclaimed.delete(name)
+      else if (!this.#unclaimed.has(name)) {
+        this.#unclaimed.set(name, { byFairlead: this.#writer === 'fairlead' })
+      }
+    }
+  }
+
+  #claimedNames(): string[] {
+    const { pods } = this.world.cluster.objects
+    return [...pods.values()].flatMap((pod) => claimedNames(pod.annotations))
+  }
+
   #clusterChanged(): void {
-    const { dnsController, dnsControllerPods, gate, pods } = this.world.cluster.objects
+    const { dnsController, dnsControllerPods, gate } = this.world.cluster.objects
     if (!dnsController) return
     const { replicas, annotations } = dnsController
     const promised = Number(annotations[PAUSED_ANNOTATION]?.split('/')[0] ?? replicas)
@@ -155,9 +178,8 @@ export class Monitor {
     if (!gate && replicas === 0) this.fail(6, 'dns-controller is stopped, and fairlead is gone')
 
     if (replicas > 0 || dnsControllerPods > 0) return
-    const claims = [...pods.values()].flatMap((pod) => claimedNames(pod.annotations))
-    this.lately.scaledUp = this.lately.claimWent = false
-    this.lately.leaked &&= claims.some((name) => gate?.names.includes(name))
+    this.lately.scaledUp = this.lately.lateWrite = false
+    this.lately.leaked &&= this.#claimedNames().some((name) => gate?.names.includes(name))
   }
 }
 

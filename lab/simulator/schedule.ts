@@ -37,7 +37,10 @@ export function scheduleFor(seed: number): Schedule {
     plan(random.pick(DECK), random.between(1, index === 0 ? 150 : random.pick([5, 40, 120]))),
   )
   // A kOps upgrade brings these two together, which chance alone seldom would.
-  if (random.oneIn(10)) faults.splice(1, 0, plan('scaleUp', 0), plan('roll', 0))
+  // With the leader dead as well, they are the known gap.
+  const upgrade = [plan('scaleUp', 0), plan('roll', 0)]
+  if (random.oneIn(10)) faults.splice(1, 0, ...upgrade)
+  else if (random.oneIn(10)) faults.unshift(plan('crash', random.between(60, 130)), ...upgrade)
   return {
     seed,
     masters: random.between(1, 3),

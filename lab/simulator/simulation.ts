@@ -78,7 +78,7 @@ export class Simulation {
     this.#lingering += 1
     await this.world.clock.sleep(milliseconds)
     this.#lingering -= 1
-    this.hadLateWrite = this.monitor.lately.claimWent = true
+    this.hadLateWrite = this.monitor.lately.lateWrite = true
   }
 
   get isLingering(): boolean {

@@ -8,7 +8,7 @@ import { release } from '../../src/dns/release.js'
 import { sync } from '../../src/dns/sync.js'
 import { CYCLE_ANNOTATION, PAUSED_ANNOTATION } from '../../src/kube/names.js'
 import { applyEdits, REMOVED_KEY, stripClaims } from '../../src/platforms/claims/annotations.js'
-import { altering, crashAfter, failing, once, Stage, writeOf } from './stage.js'
+import { ALIAS, altering, crashAfter, failing, once, Stage, writeOf } from './stage.js'
 
 function harmIn(stage: Stage): string {
   if (stage.gaps.length > 0) return 'the name is deleted'
@@ -292,4 +292,36 @@ safeguard('13. repair comes before pre-flight', 'the name stays missing', async 
   stage.world.handshakeFailure = 'timed out'
   await stage.sync(...(without ? nothingSeemsHeld : []))
   return stage
+})
+
+// What no safeguard prevents: dns-controller runs, and sees the last claim that it knows of go.
+t.test('a name that dns-controller deletes comes back', async (t) => {
+  t.test('after the known gap: a scale-up in mid-cycle, and a roll', async (t) => {
+    const stage = await Stage.create({ masters: 2 })
+    const { cluster, masters, settings } = stage.world
+    void sync(settings, stage.ports(crashAfter(writeOf('patchApiServerPod'))))
+    await stage.wait(10)
+    cluster.scale(1)
+    await stage.wait(10)
+    await stage.roll(masters.all.slice(-1))
+    t.same([stage.gaps, stage.record], [[NAME], []])
+
+    stage.start()
+    await stage.wait(0.001)
+    t.same(stage.record, ALIAS, 'at the first look, before any pause')
+    await stage.wait(30)
+    t.same([stage.record, stage.replicas, stage.world.dnsController.failing], [ALIAS, 1, false])
+  })
+
+  t.test('after a leaked claim that goes before dns-controller has stopped', async (t) => {
+    const stage = await Stage.held()
+    const { masters, dnsController } = stage.world
+    const [leaky] = masters.all
+    stage.start()
+    masters.leakClaim(leaky)
+    await stage.wait(dnsController.pace.tick / 1000 + 0.1)
+    masters.remove(leaky)
+    await stage.wait(dnsController.pace.stop / 1000 + 1)
+    t.same([stage.gaps, stage.record], [[NAME], ALIAS])
+  })
 })

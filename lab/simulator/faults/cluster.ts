@@ -31,12 +31,11 @@ const slowStop: Fault = {
 const roll: Fault = {
   weight: 7,
   group: 'roll',
-  async strike({ world: { masters, clock }, monitor, log }, random) {
+  async strike({ world: { masters, clock }, log }, random) {
     const old = random.pick(masters.all)
     masters.kill(old)
     await clock.sleep(random.seconds(0, 12))
     masters.remove(old)
-    monitor.lately.claimWent = true
     log(() => `${old.name} and its pod are gone`)
     await clock.sleep(random.seconds(0, 12))
     const next = masters.launch()
@@ -70,7 +69,6 @@ const leak: Fault = {
     if (random.oneIn(2)) return
     await clock.sleep(random.seconds(0, 10))
     if (cluster.objects.pods.get(before.name) !== leaked) return
-    monitor.lately.claimWent = true
     cluster.putPod(before)
   },
 }
