@@ -1,11 +1,9 @@
 // `npm start`: plays the outage without fairlead, and then with it.
-import picocolors from 'picocolors'
+import { terminal } from '../../src/cli/terminal.js'
 import { NAME } from '../memory/world.js'
 import { play, type Answer, type Playback } from './play.js'
 
-const { bold, dim, green, red } = picocolors.createColors(
-  process.stdout.isTTY && !process.env.NO_COLOR,
-)
+const { bold, dim, green, red } = terminal().colors
 
 /** Each character of the bar stands for this many lookups. */
 const STEP = 15
