@@ -31,7 +31,12 @@ export function balancerRule(rule: BalancerRule): Rule<Balancer> {
   }
 
   return {
-    ...{ id, judges: 'balancer', summary, outage, remedy, sources },
+    id,
+    judges: 'balancer',
+    summary,
+    outage,
+    remedy,
+    sources,
     ...((rule.check !== undefined || rule.checkListener !== undefined) && { check }),
     ...(rule.checkChange && { checkChange }),
   }

@@ -71,7 +71,9 @@ function resourceOf({ id, body }: Declaration, immutable: Record<string, string>
     ([key, fallback]) => [key, body.get(key).string(fallback)] as const,
   )
   return {
-    ...{ id, at: body.at, labels: [id, ...textsIn([...names, ...tags])] },
+    id,
+    at: body.at,
+    labels: [id, ...textsIn([...names, ...tags])],
     immutable: Object.fromEntries(settings),
     replacement: { createsFirst: true },
   }
@@ -188,7 +190,11 @@ function readRecords(declarations: Declarations): AwsRecord[] {
       declarations.referredBy(field, TYPES.balancer, TYPES.classic),
     )
     return {
-      ...{ id, at: body.at, name: body.get('Name'), type: body.get('Type'), values },
+      id,
+      at: body.at,
+      name: body.get('Name'),
+      type: body.get('Type'),
+      values,
       balancer: balancer?.id,
       instances: declarations.referredBy(values, TYPES.instance).map((each) => each.id),
       isDeliberate: body.get('HealthCheckId').present,

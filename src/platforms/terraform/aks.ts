@@ -18,7 +18,10 @@ export function aksClusters({ declarations }: Module): (AksCluster | BalancerSku
       ...poolsOf(declaration).map((pool) => pool.body),
     ]
     const cluster: AksCluster = {
-      ...{ kind: 'aks-cluster', id, at, syntax: 'terraform' },
+      kind: 'aks-cluster',
+      id,
+      at,
+      syntax: 'terraform',
       name: valueOf(body.get('name').string()) ?? id,
       tier: body.get('sku_tier').string('Free'),
       nodes: known(

@@ -59,7 +59,9 @@ export function awsBalancers(module: Module): Balancer[] {
     groups: [...groups.values()],
     records: () =>
       declarations.ofType('aws_route53_record').map((each) => readRecord(module, each)),
-    ...{ listeners, avoidsHairpin, remedies: AWS_REMEDIES },
+    listeners,
+    avoidsHairpin,
+    remedies: AWS_REMEDIES,
   })
 }
 
@@ -70,7 +72,11 @@ function resourceOf(
 ): AwsResource {
   const { id, body, replacement, moved } = declaration
   return {
-    ...{ id, at: body.at, labels: labelsOf(declaration), replacement, moved },
+    id,
+    at: body.at,
+    labels: labelsOf(declaration),
+    replacement,
+    moved,
     immutable: immutableOf(module, declaration, immutable),
   }
 }
@@ -152,7 +158,9 @@ function readGroup(
     check: {
       // Once the block is there, the provider's default is HTTP, even for a TCP group.
       protocol: check.present || check.opaque ? check.get('protocol').string('HTTP') : undefined,
-      ...{ path: check.get('path'), port: check.get('port'), matcher: check.get('matcher') },
+      path: check.get('path'),
+      port: check.get('port'),
+      matcher: check.get('matcher'),
     },
     targets: attachments.map(({ body, repeated }) => ({
       id: body.get('target_id'),
@@ -170,7 +178,12 @@ function readRecord({ declarations }: Module, { id, body }: Declaration): AwsRec
   const instances = declarations.referredBy(values, 'aws_instance').map((each) => each.id)
   const isPerNode = /\$\{(count|each)\./.test(body.get('name').text() ?? '')
   return {
-    ...{ id, at: body.at, name: body.get('name'), type: body.get('type'), values, instances },
+    id,
+    at: body.at,
+    name: body.get('name'),
+    type: body.get('type'),
+    values,
+    instances,
     balancer: balancer?.id,
     isDeliberate: isPerNode || Boolean(body.get('health_check_id').text()),
   }

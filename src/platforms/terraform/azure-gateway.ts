@@ -15,7 +15,11 @@ export function azureGateways(module: Module): Balancer[] {
       .filter(({ opaque }) => !opaque)
       .map(candidateOf)
     return {
-      ...{ kind: 'balancer', id, at: body.at, replacement, remedies: AZURE_REMEDIES },
+      kind: 'balancer',
+      id,
+      at: body.at,
+      replacement,
+      remedies: AZURE_REMEDIES,
       product: known('azure-gateway', body.at),
       listeners: apiListenersAmong(candidates, { labels: labelsOf(declaration) }),
       immutable: immutableOf(module, declaration, { name: undefined, location: undefined }),
@@ -31,7 +35,9 @@ function candidateOf(settings: Field): Candidate {
   return {
     listener: { id, at, backendPort, decrypts: known(true, at), parsesHttp: known(true, at) },
     clues: {
-      ...{ backendPort: valueOf(backendPort), names: [], labels: [name] },
+      backendPort: valueOf(backendPort),
+      names: [],
+      labels: [name],
       plainBackend: /^http$/i.test(settings.get('protocol').text() ?? ''),
     },
   }

@@ -30,7 +30,11 @@ export function azureBalancers(module: Module): (Balancer | BalancerSku)[] {
       .flatMap((rule) => frontendOf(body, rule) ?? [])
     const internal = frontends.map(isInternal)
     const balancer: Balancer = {
-      ...{ kind: 'balancer', id, at: body.at, listeners, remedies: AZURE_REMEDIES },
+      kind: 'balancer',
+      id,
+      at: body.at,
+      listeners,
+      remedies: AZURE_REMEDIES,
       product: known('azure-balancer', body.at),
       internal: internal.find(valueOf) ?? internal[0],
       controlPlane: module.avoidsHairpin || madeByKops ? { callsItself: 'never' } : undefined,
@@ -54,12 +58,19 @@ function ruleCandidate(module: Module, rule: Declaration): Candidate {
     body.get('floating_ip_enabled').boolean() ?? body.get('enable_floating_ip').boolean(false)
   return {
     listener: {
-      ...{ id, at, backendPort, check, backends: known('many', at), decrypts: known(false, at) },
+      id,
+      at,
+      backendPort,
+      check,
+      backends: known('many', at),
+      decrypts: known(false, at),
       keepsSource: mapFact(floats, (on) => !on),
     },
     clues: {
       port: valueOf(body.get('frontend_port').number()),
-      ...{ backendPort: valueOf(backendPort), names: [], labels: labelsOf(rule) },
+      backendPort: valueOf(backendPort),
+      names: [],
+      labels: labelsOf(rule),
       checkPath: valueOf(check?.path),
     },
   }

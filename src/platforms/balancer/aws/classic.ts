@@ -18,13 +18,20 @@ export function classicCandidates({ idleSeconds }: AwsBalancer, classic: Classic
     )
     return {
       listener: {
-        ...{ id: `port ${port ?? fields.port.text() ?? ''}`, at, decrypts, encrypts },
+        id: `port ${port ?? fields.port.text() ?? ''}`,
+        at,
+        decrypts,
+        encrypts,
         parsesHttp: speaks(fields.protocol, /^http/i),
         sendsProxyHeader: proxied && known(true, proxied.at),
-        ...{ idleSeconds, backendPort, check: checkOf(classic.checkTarget, fields.instancePort) },
+        idleSeconds,
+        backendPort,
+        check: checkOf(classic.checkTarget, fields.instancePort),
       },
       clues: {
-        ...{ port, backendPort: valueOf(backendPort), names: [] },
+        port,
+        backendPort: valueOf(backendPort),
+        names: [],
         plainBackend: valueOf(encrypts) === false && valueOf(decrypts),
       },
     }

@@ -62,7 +62,11 @@ export function groupCandidate({ product }: AwsBalancer, group: TargetGroup): Ca
   )
   return {
     listener: {
-      ...{ id, at, backendPort, check, backends: backendsOf(group) },
+      id,
+      at,
+      backendPort,
+      check,
+      backends: backendsOf(group),
       encrypts: protocol === 'TLS' ? known(true, group.protocol.at) : undefined,
       sendsProxyHeader: group.proxyProtocol.boolean(),
       keepsSource: isNlb ? keepsSource(group) : undefined,
@@ -70,7 +74,9 @@ export function groupCandidate({ product }: AwsBalancer, group: TargetGroup): Ca
       components: [componentOf('target group', group)],
     },
     clues: {
-      ...{ backendPort: valueOf(backendPort), names: [], labels },
+      backendPort: valueOf(backendPort),
+      names: [],
+      labels,
       checkPath: valueOf(check?.path),
       plainBackend: protocol === 'HTTP',
     },

@@ -22,8 +22,17 @@ export function reduceAws(resources: AwsResources): Balancer[] {
         : undefined
     const avoided = resources.avoidsHairpin || (balancer.madeByKops && !servesKopsNodes(records))
     return {
-      ...{ kind: 'balancer', id, at, product, listeners, internal, hasSecurityGroups },
-      ...{ immutable, replacement, records, survivesRemoval: balancer.survivesRemoval },
+      kind: 'balancer',
+      id,
+      at,
+      product,
+      listeners,
+      internal,
+      hasSecurityGroups,
+      immutable,
+      replacement,
+      records,
+      survivesRemoval: balancer.survivesRemoval,
       controlPlane: avoided ? { callsItself: 'never' } : undefined,
       dnsNames: namesOn(records),
       remedies: balancer.classic ? resources.remedies.classic : resources.remedies.others,

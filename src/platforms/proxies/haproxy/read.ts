@@ -62,7 +62,10 @@ function proxiesIn(source: Source): Proxy[] {
       latest = settings
     } else if (!lines.some(({ name }) => name === 'disabled')) {
       proxies.push({
-        ...{ kind, name: args[0] ?? '', at: source.place(section.offset), settings },
+        kind,
+        name: args[0] ?? '',
+        at: source.place(section.offset),
+        settings,
         binds: bindsOf(source, section),
         switchesTo: switchedBackends(lines),
         servers: readServers(source, section, inherited, settings),
@@ -108,14 +111,19 @@ function routeOf(back: Proxy, entrance?: Entrance): Route[] {
   const http = parsesHttp(front, back)
   const decrypts = decryptsAt(binds, http)
   const listener = {
-    ...{ id, at: front.at, decrypts, parsesHttp: http, ...servers },
+    id,
+    at: front.at,
+    decrypts,
+    parsesHttp: http,
+    ...servers,
     forwardsIdentity: front.forwardsIdentity || back.forwardsIdentity,
     idleSeconds: idleOf(entrance?.front.settings.client, back.settings, http),
     backendPort: backendPort === undefined ? undefined : known(backendPort, back.at),
     remedies: remediesFor(front.name, back.name, valueOf(http) === true),
   }
   const clues = {
-    ...{ backendPort, port: alone ? port : undefined },
+    backendPort,
+    port: alone ? port : undefined,
     names: alone ? [front.name, back.name] : [back.name],
     checkPath: valueOf(back.settings.checkStyle?.path),
     plainBackend: valueOf(http) && valueOf(decrypts) && !valueOf(servers.encrypts),

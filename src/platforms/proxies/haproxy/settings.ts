@@ -33,7 +33,10 @@ export const BUILT_IN: Settings = { serverOptions: {} }
 export function unseenDefaults(source: Source, section: Directive): Settings {
   const hidden = unknown(source.place(section.offset))
   return {
-    ...{ http: hidden, client: hidden, server: hidden, tunnel: hidden },
+    http: hidden,
+    client: hidden,
+    server: hidden,
+    tunnel: hidden,
     checkStyle: { kind: hidden },
     serverOptions: { ssl: hidden, check: hidden, checkSsl: hidden, sendProxy: hidden },
   }

@@ -86,7 +86,9 @@ function routesOf(
       backends: isGroup ? undefined : hostsOf([backend], false, at),
     }
     const clues = {
-      ...{ backendPort, port: alone ? port : undefined, plainBackend: scheme === 'http' },
+      backendPort,
+      port: alone ? port : undefined,
+      plainBackend: scheme === 'http',
       names: [target + path, location ?? '', ...(alone ? serverNames : [])],
     }
     const hosts = serverNames.filter((name) => name !== '_')

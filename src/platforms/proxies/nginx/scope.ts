@@ -61,8 +61,14 @@ export function onOrOff(text: string): boolean | undefined {
 }
 
 const SECONDS: Record<string, number> = {
-  ...{ ms: 0.001, s: 1, m: 60, h: 3600, d: 86_400 },
-  ...{ w: 604_800, M: 2_592_000, y: 31_536_000 },
+  ms: 0.001,
+  s: 1,
+  m: 60,
+  h: 3600,
+  d: 86_400,
+  w: 604_800,
+  M: 2_592_000,
+  y: 31_536_000,
 }
 
 /** `90`, `10m` or `1h30m`. A bare number is seconds. */
