@@ -17,7 +17,7 @@ const HOW_TO_GET = {
   nginx: apt('nginx libnginx-mod-stream'),
   nft: apt('nftables'),
   ip: apt('iproute2'),
-  promtool: apt('prometheus'),
+  promtool: "run apt-get update, and npm test unpacks it; or take it from Prometheus's release",
 }
 
 export type Program = keyof typeof HOW_TO_GET

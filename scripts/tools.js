@@ -1,6 +1,7 @@
 // Finds the real programs that the tests run, and installs the missing ones if it can.
 import { spawnSync } from 'node:child_process'
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { root } from './root.js'
 
@@ -25,7 +26,6 @@ const DEBIAN = {
   'libnginx-mod-stream': '/usr/lib/nginx/modules/ngx_stream_module.so',
   nftables: 'nft',
   iproute2: 'ip',
-  prometheus: 'promtool',
 }
 
 // Debian keeps servers in sbin, which is on root's PATH only.
@@ -33,7 +33,7 @@ const PATH = [process.env.PATH, LINKS, '/usr/sbin', '/sbin'].join(delimiter)
 
 function found(file) {
   const folders = file.startsWith('/') ? [''] : PATH.split(delimiter)
-  return folders.some((folder) => existsSync(join(folder, file)))
+  return folders.some((folder) => fs.existsSync(join(folder, file)))
 }
 
 function run(command, ...args) {
@@ -48,10 +48,10 @@ function installFromConda() {
     console.error(`Installing ${programs.join(', ')} from conda-forge into .tools/${name}`)
     const flags = ['-y', '-q', '-p', join(FOLDER, name), '--override-channels', '-c', 'conda-forge']
     if (!run(installer, 'create', ...flags, ...packages)) continue
-    mkdirSync(LINKS, { recursive: true })
+    fs.mkdirSync(LINKS, { recursive: true })
     for (const program of programs) {
-      rmSync(join(LINKS, program), { force: true })
-      symlinkSync(join('..', name, 'bin', realName ?? program), join(LINKS, program))
+      fs.rmSync(join(LINKS, program), { force: true })
+      fs.symlinkSync(join('..', name, 'bin', realName ?? program), join(LINKS, program))
     }
   }
 }
@@ -60,8 +60,8 @@ function installFromConda() {
 function installFromDebian() {
   const missing = Object.keys(DEBIAN).filter((name) => !found(DEBIAN[name]))
   const isRoot = process.getuid?.() === 0
-  if (missing.length === 0 || !found('apt-get') || !(isRoot || process.env.CI)) return
-  console.error(`Installing ${missing.join(', ')} with apt-get`)
+  const isComplete = missing.length === 0 && found('promtool')
+  if (isComplete || !found('apt-get') || !(isRoot || process.env.CI)) return
   const apt = [
     ...(isRoot ? [] : ['sudo', '-n']),
     'env',
@@ -69,12 +69,32 @@ function installFromDebian() {
     'apt-get',
   ]
   run(...apt, 'update', '-qq')
+  if (missing.length === 0) return
+  console.error(`Installing ${missing.join(', ')} with apt-get`)
   run(...apt, 'install', '-qq', '--no-install-recommends', ...missing)
+}
+
+/**
+ * conda-forge has no promtool, and Debian 12 has it only inside `prometheus`, which starts a
+ * service. So the one file is taken out of the package, which needs no root.
+ */
+function unpackPromtool() {
+  if (found('promtool') || !found('apt-get')) return
+  console.error('Unpacking promtool from its Debian package into .tools/bin')
+  const cwd = fs.mkdtempSync(join(tmpdir(), 'fairlead-'))
+  const download = (name) => spawnSync('apt-get', ['download', name], { cwd }).status === 0
+  if (['promtool', 'prometheus'].some(download)) {
+    const unpacked = join(cwd, 'usr/bin/promtool')
+    run('dpkg-deb', '--extract', join(cwd, fs.readdirSync(cwd)[0]), cwd)
+    if (found(unpacked)) fs.cpSync(unpacked, join(LINKS, 'promtool'))
+  }
+  fs.rmSync(cwd, { recursive: true })
 }
 
 /** Returns the PATH for the tests. A test whose program is still missing skips and says why. */
 export async function provideTools() {
   installFromConda()
   installFromDebian()
+  unpackPromtool()
   return PATH
 }
