@@ -1,5 +1,7 @@
 // A control-plane node behind a balancer that is made of nftables DNAT. It must run as the first
 // process of its own network and mount namespaces, and prints what `fairlead probe` found there.
+import { createSocket } from 'node:dgram'
+import { existsSync, writeFileSync } from 'node:fs'
 import { startControlPlane } from './control-plane/index.js'
 import { outputOf, run, runFairlead } from './process.js'
 
@@ -36,7 +38,17 @@ for (const command of [
 }
 await must(`${onBalancer} tee /proc/sys/net/ipv4/ip_forward`, '1')
 
-const plane = await startControlPlane({ host: NODE, names: [ENDPOINT] })
+// As under kOps, so that even /readyz takes a second connection.
+const flags = ['--anonymous-auth=false']
+const plane = await startControlPlane({ host: NODE, names: [ENDPOINT], flags })
+
+async function probe(host: string, ...args: string[]): Promise<unknown> {
+  const url = `https://${host}:${plane.port}`
+  const env = { KUBECONFIG: plane.kubeconfig }
+  const { status, stdout } = await runFairlead(['probe', url, '--format=json', ...args], { env })
+  return { status, ...(JSON.parse(stdout) as object) }
+}
+
 const reports: Record<string, unknown> = {}
 for (const [name, source] of Object.entries(BALANCERS)) {
   await must(
@@ -48,9 +60,17 @@ for (const [name, source] of Object.entries(BALANCERS)) {
       }
     }`,
   )
-  const args = ['probe', `https://${ENDPOINT}:${plane.port}`, '--format=json', '--timeout=10']
-  const { stdout } = await runFairlead(args, { env: { KUBECONFIG: plane.kubeconfig } })
-  reports[name] = JSON.parse(stdout)
+  reports[name] = await probe(ENDPOINT, '--timeout=8')
 }
+
+// Only here can the system's resolver be one that never answers. It would try for 150 s.
+const silent = createSocket('udp4').bind(53, '127.0.0.1')
+process.env.RES_OPTIONS = 'timeout:30 attempts:5'
+writeFileSync('/run/resolv.conf', 'nameserver 127.0.0.1\n')
+// A link into /run now leads nowhere, and with no file the resolver asks that same address.
+if (existsSync('/etc/resolv.conf')) await must('mount --bind /run/resolv.conf /etc/resolv.conf')
+reports['silent resolver'] = await probe('api.lab.test')
+silent.close()
+
 await plane.stop()
 console.log(JSON.stringify(reports))

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander'
 import { loadConfig } from '../config.js'
-import { JobError } from '../engine/job-error.js'
 import { judge } from '../engine/judge.js'
 import { applyPolicy } from '../engine/waivers.js'
 import { endpointOf, isServing } from '../probe/endpoint.js'
@@ -57,8 +56,7 @@ async function probe(url: string | undefined, options: Request & ReportOptions):
     import('../probe/table.js'),
     loadConfig(options.config),
   ])
-  const plan = await planProbe({ ...options, url })
-  if (plan.noLogin) tell(`Probing without credentials. ${plan.noLogin}`)
+  const plan = planProbe({ ...options, url }, (why) => tell(`Probing without credentials. ${why}`))
   if (plan.idleSeconds) tell(`Holding a quiet watch for ${plan.idleSeconds} s.`)
 
   const seen = await observe(plan)
@@ -75,8 +73,9 @@ async function probe(url: string | undefined, options: Request & ReportOptions):
   // A test that was asked for and could not be run must not look like a pass.
   const unwatched = plan.idleSeconds && seen.addresses.some((one) => isServing(one) && !one.watch)
   if (unwatched && process.exitCode === 0) {
-    throw new JobError('--idle needs a kubeconfig whose user may watch namespaces, pods or nodes.')
+    tell('--idle needs a kubeconfig whose user may watch namespaces, pods or nodes.')
+    process.exitCode = 2
   }
-  // A lookup by the system's resolver cannot be cancelled, and would keep the process waiting.
-  if (seen.unresolved) process.stdout.write('', () => process.exit())
+  // A credential plugin that hangs cannot be cancelled, and would keep the process waiting.
+  process.stdout.write('', () => process.exit())
 }

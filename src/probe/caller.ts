@@ -146,7 +146,12 @@ export class Caller {
 
   private async open(deadline: Deadline): Promise<TLSSocket> {
     const { ca, client } = this.login
-    const result = await openTls(this.target, { ca, client, timeoutMs: deadline.left() })
+    const result = await openTls(this.target, {
+      ca,
+      client,
+      timeoutMs: deadline.left(),
+      redial: true,
+    })
     if (!result.ok) throw new CallError(result.reason, result.timedOut)
     const { distrust, coversName } = result.certificate
     if (this.secret && (distrust !== undefined || !coversName)) {

@@ -1,5 +1,8 @@
+import { X509Certificate } from 'node:crypto'
 import { connect as dial, isIP, type Socket } from 'node:net'
-import { checkServerIdentity, connect, type TLSSocket } from 'node:tls'
+import { connect, type TLSSocket } from 'node:tls'
+
+const REDIAL_MS = 250
 
 /** One address of an endpoint, and the name that its certificate must cover. */
 export interface Target {
@@ -13,6 +16,8 @@ export interface HandshakeOptions {
   ca?: string
   client?: { cert: string; key: string }
   timeoutMs: number
+  /** Dials again beside a slow attempt, to get past a balancer that swallows some of them. */
+  redial?: boolean
 }
 
 export interface Certificate {
@@ -47,16 +52,38 @@ export interface Connection {
 export function openTls(target: Target, options: HandshakeOptions): Promise<Connection | Failure> {
   return new Promise((resolve) => {
     let stage: Failure['stage'] = 'connect'
-    let socket: Socket = dial({ host: target.address, port: target.port })
-    const fail = (reason: string, timedOut = false): void => {
+    const sockets = new Set<Socket>()
+
+    const timer = setTimeout(fail, options.timeoutMs, 'no answer', true)
+    const redial = options.redial ? setInterval(dialOnce, REDIAL_MS) : undefined
+    dialOnce()
+
+    function fail(reason: string, timedOut = false): void {
       clearTimeout(timer)
-      socket.destroy()
+      hangUp()
       resolve({ ok: false, stage, timedOut, reason })
     }
-    const timer = setTimeout(fail, options.timeoutMs, 'no answer', true)
-    const onError = (error: Error): void => fail(reasonOf(error))
 
-    socket.on('error', onError).once('connect', () => {
+    function hangUp(): void {
+      clearInterval(redial)
+      for (const socket of sockets) socket.destroy()
+    }
+
+    function track<S extends Socket>(socket: S): S {
+      sockets.add(socket)
+      return socket.on('error', (error) => fail(reasonOf(error)))
+    }
+
+    function dialOnce(): void {
+      const socket = track(dial({ host: target.address, port: target.port }))
+      socket.once('connect', () => {
+        sockets.delete(socket)
+        hangUp()
+        shakeHands(socket)
+      })
+    }
+
+    function shakeHands(socket: Socket): void {
       stage = 'tls'
       const secure = connect({
         socket,
@@ -67,7 +94,7 @@ export function openTls(target: Target, options: HandshakeOptions): Promise<Conn
         rejectUnauthorized: false,
         checkServerIdentity: () => undefined,
       })
-      socket = secure.on('error', onError).once('secureConnect', () => {
+      track(secure).once('secureConnect', () => {
         clearTimeout(timer)
         resolve({
           ok: true,
@@ -77,7 +104,7 @@ export function openTls(target: Target, options: HandshakeOptions): Promise<Conn
           asksForCertificate: secure.getSharedSigalgs().length > 0,
         })
       })
-    })
+    }
   })
 }
 
@@ -101,11 +128,17 @@ function describe(socket: TLSSocket, name: string): Certificate {
   const issuer = peer.issuer as { CN?: string } | undefined
   return {
     distrust: socket.authorized ? undefined : code.toLowerCase().replaceAll('_', ' '),
-    coversName: checkServerIdentity(name, peer) === undefined,
+    coversName: covers(new X509Certificate(peer.raw), name),
     names: (peer.subjectaltname?.split(', ') ?? []).map((entry) => entry.replace(/^[^:]*:/, '')),
     issuer: issuer?.CN ?? 'an unnamed issuer',
     expires: new Date(peer.valid_to).toISOString(),
   }
+}
+
+/** As Go's clients judge it. Node's own check would also accept the common name. */
+function covers(certificate: X509Certificate, name: string): boolean {
+  const asGo = { subject: 'never', partialWildcards: false } as const
+  return Boolean(isIP(name) ? certificate.checkIP(name) : certificate.checkHost(name, asGo))
 }
 
 const REASONS: Record<string, string> = {

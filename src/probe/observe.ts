@@ -13,10 +13,11 @@ import { holdQuietWatch } from './idle.js'
 import { resolveHost, type Resolution } from './resolve.js'
 import { sampleAddress, type Contact } from './sample.js'
 
-/** Milliseconds for each stage. They follow one another, so a time-out of 3 s makes 8 s in all. */
+/** Milliseconds for each of the three stages, so that a time-out of 3 s makes 8 s in all. */
 function patienceOf(seconds: number) {
-  const sixth = Math.round((seconds * 1000) / 6)
-  return { resolve: 5 * sixth, local: sixth, address: 6 * sixth, questions: 4 * sixth }
+  const part = (share: number) => Math.round(seconds * 1000 * share)
+  // Resolving is part of preparing, and leaves a little for finding a local API server.
+  return { prepare: part(1), resolve: part(5 / 6), address: part(1), questions: part(2 / 3) }
 }
 
 /** With three masters, this many tries miss a hairpin less than once in a hundred runs. */
@@ -32,7 +33,8 @@ export interface Plan {
   dnsServer?: string
   /** What certificates are held against. Without `ca`, the system's roots. */
   authority?: { label: string; ca?: string }
-  login?: Login
+  /** Undefined if there are no credentials to be had in that time. */
+  getLogin(timeoutMs: number): Promise<Login | undefined>
   idleSeconds?: number
   /** How long an address may take. */
   timeoutSeconds: number
@@ -40,18 +42,21 @@ export interface Plan {
 
 export async function observe(plan: Plan): Promise<Observation> {
   const patience = patienceOf(plan.timeoutSeconds)
-  const { host, port, authority, login } = plan
+  const { host, port, authority } = plan
   const name = plan.serverName ?? host
   const fromDns = !plan.resolve && !isIP(host)
   const base = { name, port, fromDns, authority: authority?.label }
+  const preparing = new Deadline(patience.prepare)
+  const gettingLogin = plan.getLogin(patience.prepare)
   const found = await findAddresses(plan, patience.resolve)
   if ('fault' in found) return { ...base, unresolved: found.fault, addresses: [], notChecked: [] }
 
   const addresses = routable(found.addresses)
   const ca = authority?.ca
   const localApiServer = addresses.some(isElsewhere)
-    ? await findLocalApiServer(port, { ca, timeoutMs: patience.local })
+    ? await findLocalApiServer(port, { ca, timeoutMs: preparing.left() })
     : undefined
+  const login = await gettingLogin
   const contacts = await Promise.all(
     addresses.map((address) => {
       const tries = localApiServer && isElsewhere(address) ? HAIRPIN_TRIES : 1

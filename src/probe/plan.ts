@@ -1,11 +1,16 @@
 import { X509Certificate } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { isIP } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { createSecureContext } from 'node:tls'
 import { JobError } from '../engine/job-error.js'
-import { findConnection, type Connection, type Credentials } from '../kube/connection.js'
+import { findConnection, type Connection } from '../kube/connection.js'
 import { isHostName, normalizeName } from '../net/dns-name.js'
 import type { Login } from './caller.js'
+import { reasonOf } from './handshake.js'
 import type { Plan } from './observe.js'
+
+const NO_CA = 'The kubeconfig names no CA that could vouch for this server.'
 
 export interface Request {
   url?: string
@@ -17,57 +22,75 @@ export interface Request {
   timeout: number
 }
 
-interface Kubeconfig {
-  server: URL
-  credentials: Credentials
-}
-
-/** What to probe and with which credentials, from the command line and the kubeconfig. */
-export async function planProbe(request: Request): Promise<Plan & { noLogin?: string }> {
+/**
+ * What to probe and with which credentials, from the command line and the kubeconfig. `onNoLogin`
+ * hears why it has to do without them.
+ */
+export function planProbe(request: Request, onNoLogin: (why: string) => void): Plan {
   const given = request.url === undefined ? undefined : parseUrl(request.url)
-  const kubeconfig = await readKubeconfig(request)
-  const known = typeof kubeconfig === 'string' ? undefined : kubeconfig
-  const url = given ?? parseUrl(known?.server.href ?? '')
-  const isOwn = url.origin === known?.server.origin
-  const login = known && loginOf(known.credentials, isOwn)
-  const ownAuthority = login && { label: "the kubeconfig's CA", ca: login.ca }
+  const kubeconfig = findKubeconfig(request)
+  const connection = kubeconfig instanceof JobError ? undefined : kubeconfig
+  const url = given ?? parseUrl(connection?.server.href ?? '')
+  const isOwn = url.origin === connection?.server.origin
+  const { ca, serverName, insecure } = connection?.trust() ?? {}
+  // The system's roots vouch for anyone's server, so they count only for the kubeconfig's own.
+  const canVouch = Boolean(ca) || (isOwn && !insecure)
+  const ownAuthority = canVouch ? { label: "the kubeconfig's CA", ca } : undefined
 
   return {
     host: normalizeName(url.hostname).replace(/^\[|\]$/g, ''),
     port: Number(url.port || 443),
-    serverName: isOwn ? known.credentials.servername : undefined,
+    serverName: isOwn ? serverName : undefined,
     resolve: request.resolve?.flatMap(parseResolve),
     dnsServer: request.dnsServer && parseDnsServer(request.dnsServer),
     authority: request.ca ? { label: request.ca, ca: readCa(request.ca) } : ownAuthority,
-    login,
-    noLogin: typeof kubeconfig === 'string' ? kubeconfig : login ? undefined : NO_CA,
+    async getLogin(timeoutMs) {
+      try {
+        if (kubeconfig instanceof JobError) throw kubeconfig
+        if (!canVouch) throw new JobError(NO_CA)
+        return { ca, ...(await credentialsOf(kubeconfig, timeoutMs)) }
+      } catch (error) {
+        if (!(error instanceof JobError)) throw error
+        onNoLogin(error.message)
+        return undefined
+      }
+    },
     idleSeconds: request.idle,
     timeoutSeconds: request.timeout,
   }
 }
 
-const NO_CA = 'The kubeconfig names no CA that could vouch for this server.'
-
-/** With a URL the probe can do without a kubeconfig, and then returns why it must. */
-async function readKubeconfig({ url, context }: Request): Promise<Kubeconfig | string> {
-  let connection: Connection | undefined
+/** With a URL the probe can do without a kubeconfig, and then this returns why it must. */
+function findKubeconfig({ url, context }: Request): Connection | JobError {
   try {
-    connection = findConnection({ context })
-    return { server: connection.server, credentials: await connection.credentials() }
+    return findConnection({ context })
   } catch (error) {
     if (!(error instanceof JobError) || context) throw error
-    if (url !== undefined) return error.message
+    if (url !== undefined) return error
     throw new JobError(`${error.message} Or name the endpoint: fairlead probe https://HOST[:PORT]`)
   }
 }
 
-/** The system's roots vouch for anyone's server, so they count only for the kubeconfig's own. */
-function loginOf(credentials: Credentials, isOwnServer: boolean): Login | undefined {
-  const { ca, cert, key, headers, rejectUnauthorized } = credentials
-  if (!ca && (!isOwnServer || rejectUnauthorized === false)) return undefined
+/** A credential plugin may fail or hang in the very outage that is being probed. */
+async function credentialsOf(connection: Connection, timeoutMs: number): Promise<Login> {
+  const late = sleep(timeoutMs, undefined, { ref: false })
+  const credentials = await Promise.race([connection.credentials(), late])
+  if (!credentials) {
+    throw new JobError(
+      `The kubeconfig's credential plugin gave no answer in ${timeoutMs / 1000} s. Log in with kubectl first, or raise --timeout.`,
+    )
+  }
+  const { cert, key, headers } = credentials
+  if (!cert || !key) return { headers }
   const text = (pem: unknown): string => (pem as Buffer | string).toString()
-  const client = cert && key ? { cert: text(cert), key: text(key) } : undefined
-  return { ca: ca ? text(ca) : undefined, client, headers }
+  const client = { cert: text(cert), key: text(key) }
+  try {
+    createSecureContext(client)
+  } catch (error) {
+    const cause = reasonOf(error as Error)
+    throw new JobError(`The kubeconfig's client certificate cannot be used: ${cause}.`)
+  }
+  return { client, headers }
 }
 
 function parseUrl(text: string): URL {

@@ -1,6 +1,9 @@
-import { lookup, Resolver } from 'node:dns/promises'
+import { execFile } from 'node:child_process'
+import { Resolver } from 'node:dns/promises'
 import { isIP, isIPv4 } from 'node:net'
-import { setTimeout as delay } from 'node:timers/promises'
+import { promisify } from 'node:util'
+
+const SILENT = 'the resolver does not answer'
 
 const REASONS: Record<string, string> = {
   ENOTFOUND: 'the name does not exist',
@@ -8,7 +11,9 @@ const REASONS: Record<string, string> = {
   EAI_AGAIN: 'the resolver failed',
   ESERVFAIL: 'the resolver failed',
   ECONNREFUSED: 'the resolver refuses queries',
-  ETIMEOUT: 'the resolver does not answer',
+  ETIMEOUT: SILENT,
+  ECANCELLED: SILENT,
+  ABORT_ERR: SILENT,
 }
 
 export type Resolution = { addresses: string[] } | { fault: string }
@@ -19,26 +24,34 @@ export async function resolveHost(
   { server, timeoutMs }: { server?: string; timeoutMs: number },
 ): Promise<Resolution> {
   if (isIP(host)) return { addresses: [host] }
-  const late = delay(timeoutMs, { fault: 'the resolver does not answer' }, { ref: false })
-  const answer = (server ? askServer(host, server, timeoutMs) : askSystem(host)).then(
-    (addresses) => ({ addresses: [...new Set(addresses)].sort(byFamilyAndNumber) }),
-    (error: unknown) => {
-      const { code = 'unknown error' } = error as { code?: string }
-      return { fault: REASONS[code] ?? code }
-    },
-  )
-  return Promise.race([answer, late])
+  // Clients try both of localhost's addresses, and a server commonly listens on the first alone.
+  if (host === 'localhost') return { addresses: ['127.0.0.1'] }
+  try {
+    const found = await (server ? askServer(host, server, timeoutMs) : askSystem(host, timeoutMs))
+    return { addresses: [...new Set(found)].sort(byFamilyAndNumber) }
+  } catch (error) {
+    const { code = '' } = error as { code?: string }
+    return { fault: REASONS[code] ?? `the lookup failed (${code})` }
+  }
 }
 
-async function askSystem(host: string): Promise<string[]> {
-  // Clients try both of localhost's addresses, and a server commonly listens on the first alone.
-  const found = await lookup(host, { all: true, family: host === 'localhost' ? 4 : 0 })
+const LOOK_UP = `require('dns').lookup(process.argv[1], { all: true }, (error, found) =>
+  console.log(JSON.stringify({ code: error?.code, found })))`
+
+/** In a process of its own, since getaddrinfo cannot be cancelled and even `exit` waits for it. */
+async function askSystem(host: string, timeoutMs: number): Promise<string[]> {
+  const args = ['--input-type=commonjs', '--eval', LOOK_UP, '--', host]
+  const options = { signal: AbortSignal.timeout(timeoutMs), killSignal: 'SIGKILL' } as const
+  const { stdout } = await promisify(execFile)(process.execPath, args, options)
+  const { code, found } = JSON.parse(stdout) as { code?: string; found?: { address: string }[] }
+  if (!found) throw Object.assign(new Error('The lookup failed.'), { code })
   return found.map(({ address }) => address)
 }
 
 async function askServer(host: string, server: string, timeoutMs: number): Promise<string[]> {
-  const resolver = new Resolver({ timeout: Math.floor(timeoutMs / 4), tries: 2 })
+  const resolver = new Resolver({ timeout: Math.floor(timeoutMs / 3), tries: 2 })
   resolver.setServers([server])
+  setTimeout(() => resolver.cancel(), timeoutMs).unref()
   const [v4, v6] = await Promise.allSettled([resolver.resolve4(host), resolver.resolve6(host)])
   if (v4.status === 'rejected' && v6.status === 'rejected') throw v4.reason
   return [v4, v6].flatMap((result) => (result.status === 'fulfilled' ? result.value : []))

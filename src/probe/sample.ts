@@ -36,10 +36,15 @@ export async function sampleAddress(target: Target, options: SampleOptions): Pro
       return result
     }),
   ).catch(() => undefined)
-  const user = first && options.login && (await Caller.logIn(target, options.login, deadline))
+  // Beside the question and not before it: another connection may meet another target, and hang.
+  const loggingIn = first && options.login && Caller.logIn(target, options.login, deadline)
   let answer = first && (await ask(first.socket, target, READYZ, deadline).catch(asValue))
-  if (answer && user && needsLogin(answer)) answer = await user.ask(READYZ, deadline).catch(asValue)
   const sample: Sample = { address: target.address, milliseconds: elapsed() }
+  const user = await loggingIn
+  if (answer && user && needsLogin(answer)) {
+    answer = await user.ask(READYZ, deadline).catch(asValue)
+    sample.milliseconds = elapsed()
+  }
 
   const results = await Promise.all(attempts)
   for (const result of results) if (result.ok) result.socket.destroy()

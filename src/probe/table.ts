@@ -25,6 +25,7 @@ function connectCell(sample: Sample): Cell {
 function certificateCell({ certificate }: Sample, { authority }: Observation): Cell {
   if (!certificate) return NOTHING
   if (!certificate.coversName) return ['wrong name', 'red']
+  if (certificate.distrust === 'cert has expired') return ['expired', 'red']
   if (certificate.distrust && authority) return ['not trusted', 'red']
   return [`until ${certificate.expires.slice(0, 10)}`]
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { createServer as createHttpsServer } from 'node:https'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
@@ -8,6 +8,7 @@ import { createAuthority } from '../../lab/control-plane/authority.js'
 import { startControlPlane } from '../../lab/control-plane/index.js'
 import { isReady } from '../../lab/control-plane/servers.js'
 import { startNameServer } from '../../lab/name-server.js'
+import { freePort } from '../../lab/ports.js'
 import { runFairlead } from '../../lab/process.js'
 import { CONTROL_PLANE, needs } from '../../lab/programs.js'
 import { startHaproxy, startNginx } from '../../lab/proxies.js'
@@ -197,9 +198,13 @@ t.test('fairlead probe', needs(...CONTROL_PLANE, 'haproxy', 'nginx'), async (t) 
   await t.test('a certificate for another name, and one that is about to expire', async (t) => {
     const wrong = await probe(plane.port, { name: 'unknown-to-the-certificate.lab.test' })
     t.same(wrong.found, ['probe/certificate error'])
+    const unlisted = await terminating(t, { file: await pem({ commonName: NAME, names: [] }) })
+    t.match((await probe(unlisted)).findings, [{ message: /lists no names/ }], 'as Go judges it')
     const file = await pem({ notAfter: new Date(Date.now() + 10 * DAY) })
     const { findings } = await probe(await terminating(t, { file }))
-    t.match(findings, [{ rule: 'probe/certificate', severity: 'warning', message: /under 10 d/ }])
+    t.match(findings, [
+      { rule: 'probe/certificate', severity: 'warning', message: /within 10 days/ },
+    ])
   })
 
   await t.test('a server that the CA does not vouch for gets no credentials', async (t) => {
@@ -233,9 +238,31 @@ t.test('fairlead probe', needs(...CONTROL_PLANE, 'haproxy', 'nginx'), async (t) 
     t.match((await probe(foreign)).findings, [{ rule: 'probe/certificate', message: /stranger/ }])
     await probe(foreign, { kubeconfig: token, args: ['--ca', strangerCa] })
     await probe(misnamed, { kubeconfig: token })
+    const insecure = JSON.parse(readFileSync(token, 'utf8'))
+    const server = `https://${NAME}:${foreign}`
+    insecure.clusters[0].cluster = { server, 'insecure-skip-tls-verify': true }
+    writeFileSync(join(plane.folder, 'insecure'), JSON.stringify(insecure))
+    await probe(foreign, { kubeconfig: join(plane.folder, 'insecure') })
     t.same(secrets(), [])
     await probe(await spy(plane.authority, [NAME]), { kubeconfig: token })
     t.ok(secrets().includes('Bearer secret'), 'while a server that it vouches for does')
+  })
+
+  await t.test('a login that fails, hangs or is damaged does not stop it', async (t) => {
+    const plugin = (script) => ({ exec: { command: process.execPath, args: ['-e', script] } })
+    for (const [user, why, timeout = 60] of [
+      [plugin('console.error("session ended"); process.exit(1)'), /session ended/],
+      // It waits for input that never comes, and ends with the probe.
+      [plugin('process.stdin.resume()'), /plugin gave no answer in 5 s/, 5],
+      [{ 'client-certificate-data': 'eA==', 'client-key-data': 'eA==' }, /cannot be used/],
+    ]) {
+      const config = JSON.parse(readFileSync(plane.kubeconfig, 'utf8'))
+      const KUBECONFIG = join(plane.folder, 'no-login')
+      writeFileSync(KUBECONFIG, JSON.stringify({ ...config, users: [{ name: 'lab', user }] }))
+      const result = await runFairlead(['probe', `--timeout=${timeout}`], { env: { KUBECONFIG } })
+      t.match(result, { status: 0, stderr: why, stdout: / ready / })
+      t.notMatch(result.stdout, /the cluster's/, "the kubeconfig's CA still judges")
+    }
   })
 
   await t.test("a name that lists a master's own address", async (t) => {
@@ -244,6 +271,22 @@ t.test('fairlead probe', needs(...CONTROL_PLANE, 'haproxy', 'nginx'), async (t) 
     await plane.admin.create('/api/v1/nodes', { metadata: { name: 'cp-1', labels }, status })
     t.match(await probe(plane.port), { status: 0, found: ['probe/per-master-records warning'] })
     await plane.admin.delete('/api/v1/nodes/cp-1')
+  })
+
+  await t.test('addresses that all hang are waited for together', async (t) => {
+    // One after another they would take 150 s, and the run would be killed.
+    const addresses = Array.from({ length: 50 }, (_, n) => `127.0.1.${n + 1}`)
+    const port = await freePort()
+    for (const address of addresses) {
+      const server = createServer((socket) => socket.on('error', () => {}).resume())
+      await once(server.listen(port, address), 'listening')
+      t.teardown(() => void server.close())
+    }
+    const { found } = await probe(port, { args: ['--timeout=3', `--resolve=${addresses.join()}`] })
+    t.same(
+      found,
+      addresses.map(() => 'probe/dead-address error'),
+    )
   })
 
   await t.test('a frozen API server behind a balancer that still accepts', async (t) => {

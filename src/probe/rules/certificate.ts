@@ -4,6 +4,10 @@ import type { Certificate } from '../handshake.js'
 
 const DAY = 86_400_000
 
+function inDays(milliseconds: number): string {
+  return milliseconds <= DAY ? 'a day' : `${Math.ceil(milliseconds / DAY)} days`
+}
+
 function* faultsOf(certificate: Certificate, { name, authority, now }: Endpoint) {
   const { coversName, names, distrust, issuer, expires } = certificate
   const left = Date.parse(expires) - now
@@ -13,7 +17,7 @@ function* faultsOf(certificate: Certificate, { name, authority, now }: Endpoint)
     yield {
       key: 'name',
       severity: 'error',
-      says: `does not cover ${name}, only ${names.join(', ') || 'its common name'}`,
+      says: `does not cover ${name}, ${names.length > 0 ? `only ${names.join(', ')}` : 'since it lists no names'}`,
       remedy: `Add ${name} to the API server's certificate (certSANs in kubeadm, additionalSans in kOps), and issue it again on every control-plane node.`,
     } as const
   }
@@ -21,8 +25,7 @@ function* faultsOf(certificate: Certificate, { name, authority, now }: Endpoint)
     yield {
       key: 'expiry',
       severity: left < 0 ? 'error' : 'warning',
-      says:
-        left < 0 ? `expired on ${date}` : `expires on ${date}, in under ${Math.ceil(left / DAY)} d`,
+      says: left < 0 ? `expired on ${date}` : `expires on ${date}, within ${inDays(left)}`,
       remedy:
         'Renew it: `kubeadm certs renew apiserver` and a restart on each control-plane node, or a rolling update of the control plane in kOps.',
     } as const

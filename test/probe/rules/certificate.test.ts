@@ -23,7 +23,7 @@ testRule(certificate, {
   'thirty days left': [seen({ expires: '2026-07-01T00:00:00Z' })],
   'less than that': [
     seen({ expires: '2026-06-30T12:00:00Z' }),
-    `warning: ${AT} expires on 2026-06-30, in under 30 d.`,
+    `warning: ${AT} expires on 2026-06-30, within 30 days.`,
   ],
   expired: [
     seen({ expires: '2026-05-31T00:00:00Z', distrust: 'cert has expired' }),
