@@ -1,13 +1,17 @@
-// The memory of `check --live` and of the audit on a real API server that holds many pods.
-// node scripts/run.js bench/live.ts [PODS]
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+// `node scripts/run.js bench/live.ts [PODS]`: the memory of `check --live` and of the audit, on a
+// real API server that holds many pods. It needs Linux, and about 3 GB for that server and etcd.
+import { bundledFairlead } from '../lab/bundle.js'
 import { startControlPlane } from '../lab/control-plane/index.js'
-import { outputOf, run, start } from '../lab/process.js'
+import { run, start } from '../lab/process.js'
 import { scratchFolder } from '../lab/scratch.js'
+import { until } from '../lab/until.js'
+import { memoryOf, printTable, whole } from './figures.js'
 
 const count = Number(process.argv[2] ?? 50_000)
 const NAME = 'api.internal.prod.example.com'
+const GOAL_MB = 200
+const AUDITS = 5
+const timeoutMs = 600_000
 
 /** One in a hundred is in kube-system, where whole objects are read. The last claims the name. */
 function pod(index) {
@@ -27,51 +31,58 @@ function pod(index) {
   }
 }
 
-const plane = await startControlPlane()
-let next = 0
-await Promise.all(
-  Array.from({ length: 32 }, async () => {
+async function createPods({ admin }) {
+  let next = 0
+  async function createSome() {
     while (next < count) {
+      if (next % 10_000 === 0) console.error(`Creating pods: ${whole(next)} of ${whole(count)}`)
       const object = pod(next++)
-      await plane.admin.create(`/api/v1/namespaces/${object.metadata.namespace}/pods`, object)
+      await admin.create(`/api/v1/namespaces/${object.metadata.namespace}/pods`, object)
     }
-  }),
-)
-
-const bundle = join(scratchFolder(), 'bundle')
-outputOf(await run(process.execPath, ['scripts/bundle.js', bundle]))
-const env = { KUBECONFIG: plane.kubeconfig }
-const REPORT_PEAK = `data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))`
-
-console.log(`| ${count} pods | Time | Peak memory |\n| --- | --- | --- |`)
-for (const [title, program] of [
-  ['`check --live`, npm package', 'dist/fairlead.js'],
-  ['`check --live`, image', join(bundle, 'dist/fairlead.js')],
-]) {
-  const started = performance.now()
-  const args = [
-    '--import',
-    REPORT_PEAK,
-    program,
-    'check',
-    '--live',
-    '--name',
-    NAME,
-    '--format=json',
-  ]
-  const { stdout, stderr } = await run(process.execPath, args, { env })
-  const { findings, live } = JSON.parse(stdout)
-  if (findings.length !== 1 || live.objects < count) throw new Error(`A wrong verdict: ${stdout}`)
-  const seconds = ((performance.now() - started) / 1000).toFixed(1)
-  console.log(`| ${title} | ${seconds} s | ${Math.round(Number(stderr) / 1024)} MB |`)
+  }
+  await Promise.all(Array.from({ length: 8 }, createSome))
 }
 
-const flags = ['--port=0', '--audit-interval=1', '--namespace=default', '--log-level=debug']
-const webhook = start(process.execPath, [join(bundle, 'dist/fairlead.js'), 'webhook', ...flags], {
-  env,
-  cwd: bundle,
-})
-await webhook.waitFor(/(audited the cluster.*?){3}/s)
-const [, peak] = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${webhook.pid}/status`, 'utf8'))
-console.log(`| The webhook container, over three audits | | ${Math.round(peak / 1024)} MB |`)
-await Promise.all([webhook.stop(), plane.stop()])
+async function check(program, env) {
+  const reportPeak = `data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))`
+  const args = ['--import', reportPeak, program, 'check', '--live', '--name', NAME, '--format=json']
+  const started = performance.now()
+  const { status, stdout, stderr } = await run(process.execPath, args, { env, timeoutMs })
+  const seconds = (performance.now() - started) / 1000
+  if (status !== 1) throw new Error(`The claim was not found: ${stderr}${stdout}`)
+  const { findings, live } = JSON.parse(stdout)
+  if (findings.length !== 1 || live.objects < count) throw new Error(`A wrong verdict: ${stdout}`)
+  return { seconds, peak: Number(stderr) / 1024 }
+}
+
+async function audit(program, env) {
+  const flags = ['--port=0', '--audit-interval=1', '--namespace=default', '--log-level=debug']
+  const args = [program, 'webhook', `--name=${NAME}`, ...flags]
+  const webhook = start(process.execPath, args, { env, cwd: scratchFolder() })
+  const audits = () => webhook.stderr.match(/"findings":1,.*audited the cluster/g)?.length
+  await until(`${AUDITS} audits`, () => audits() >= AUDITS, { timeoutMs })
+  const peak = memoryOf(webhook, 'VmHWM')
+  await webhook.stop()
+  return { peak }
+}
+
+const plane = await startControlPlane()
+await createPods(plane)
+const bundle = await bundledFairlead()
+const env = { KUBECONFIG: plane.kubeconfig, NODE_EXTRA_CA_CERTS: undefined }
+const results = {
+  '`check --live`, npm package': await check('dist/fairlead.js', env),
+  '`check --live`, image': await check(bundle, env),
+  [`The webhook container, over ${AUDITS} audits`]: await audit(bundle, env),
+}
+await plane.stop()
+
+printTable(
+  [`${whole(count)} pods`, 'Seconds', 'Peak MB', `Under ${GOAL_MB} MB`],
+  Object.entries(results).map(([title, { seconds, peak }]) => [
+    title,
+    seconds?.toFixed(1) ?? '',
+    whole(peak),
+    peak < GOAL_MB ? 'yes' : 'no',
+  ]),
+)

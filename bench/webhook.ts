@@ -1,13 +1,13 @@
-// `node scripts/run.js bench/webhook.ts [--seconds N] [--rounds N]`: the webhook beside Pepr and a
-// no-op fastify server. It needs Linux, wrk, helm and the control plane's programs on PATH.
+// `node scripts/run.js bench/webhook.ts [--seconds N] [--rounds N] [--soak REVIEWS]`: the webhook
+// beside Pepr and a no-op fastify server. It needs Linux, wrk, helm and the control plane.
 import { parseArgs } from 'node:util'
 import { startControlPlane } from '../lab/control-plane/index.js'
 import { findProgram } from '../lab/programs.js'
-import { answerOf, BODY, load, memoryOf } from './webhook/load.js'
+import { median, memoryOf, printTable, whole } from './figures.js'
+import { answerOf, BODY, load } from './webhook/load.js'
 import { startBundledFairlead, startNoOp, startPepr } from './webhook/servers.js'
 
 const CONNECTIONS = 16
-const SOAK_REVIEWS = 200_000
 
 /** Each job, and how to tell that an answer does it. */
 const JOBS = {
@@ -16,24 +16,20 @@ const JOBS = {
 }
 
 const { values } = parseArgs({
-  options: { seconds: { type: 'string', default: '4' }, rounds: { type: 'string', default: '3' } },
+  options: {
+    seconds: { type: 'string', default: '4' },
+    rounds: { type: 'string', default: '3' },
+    soak: { type: 'string', default: '200000' },
+  },
 })
-const [seconds, rounds] = [Number(values.seconds), Number(values.rounds)]
+const [seconds, rounds, soakReviews] = [values.seconds, values.rounds, values.soak].map(Number)
 
 const missing = ['wrk', 'helm', 'kubectl', 'etcd', 'kube-apiserver'].filter(
   (name) => !findProgram(name),
 )
 if (missing.length > 0) {
-  console.error(`Put these on PATH first: ${missing.join(', ')}.`)
+  console.error(`Missing: ${missing.join(', ')}. npm test installs all but wrk, which apt-get has.`)
   process.exit(2)
-}
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)]
-const whole = (number) => Math.round(number).toLocaleString('en')
-
-function printTable(head, rows) {
-  const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`)
-  console.log(`${lines.join('\n')}\n`)
 }
 
 /** The servers take turns, so that a busy moment of the machine falls on all of them. */
@@ -55,12 +51,12 @@ async function compare(servers, job) {
 
 /** Resident memory after each second of load, with the jobs in turn. */
 async function soak(server) {
-  console.error(`${whole(SOAK_REVIEWS)} more reviews`)
+  console.error(`${whole(soakReviews)} more reviews`)
   const samples = []
-  for (let reviews = 0; reviews < SOAK_REVIEWS;) {
+  for (let reviews = 0; reviews < soakReviews;) {
     const job = Object.keys(JOBS)[samples.length % 2]
     reviews += (await load(server, job, CONNECTIONS, 1)).reviews
-    samples.push(memoryOf(server, 'VmRSS'))
+    samples.push(memoryOf(server.process, 'VmRSS'))
   }
   const quarter = Math.ceil(samples.length / 4)
   return { first: median(samples.slice(0, quarter)), last: median(samples.slice(-quarter)) }
@@ -76,10 +72,10 @@ for (const [job, isDone] of Object.entries(JOBS)) {
 }
 await noOp.process.until('it answered', () => answerOf(noOp.urlFor('strip')))
 
-const idle = servers.map((server) => memoryOf(server, 'VmRSS'))
+const idle = servers.map((server) => memoryOf(server.process, 'VmRSS'))
 const results = [await compare(servers, 'strip'), await compare(servers, 'deny')]
 const { first, last } = await soak(fairlead)
-const peaks = servers.map((server) => memoryOf(server, 'VmHWM'))
+const peaks = servers.map((server) => memoryOf(server.process, 'VmHWM'))
 await Promise.all([plane.stop(), ...servers.map(({ process }) => process.stop('SIGKILL'))])
 
 console.log(
@@ -110,7 +106,7 @@ const goals = [
   ]),
   ["Share of Pepr's peak memory", peaks[0] / peaks[1], 'at most', 0.5],
   ['Peak MB', peaks[0], 'at most', 128],
-  [`MB gained over ${whole(SOAK_REVIEWS)} reviews`, last - first, 'at most', 5],
+  [`MB gained over ${whole(soakReviews)} reviews`, last - first, 'at most', 5],
 ]
 printTable(
   ['fairlead', 'Measured', 'Goal', 'Met'],

@@ -53,9 +53,3 @@ function cpuSeconds({ process }): number {
   const [user, system] = fields.slice(11, 13).map(Number)
   return (user + system) / 100
 }
-
-/** Resident memory in MB: `VmRSS` now, or `VmHWM` at its peak. */
-export function memoryOf({ process }, field: 'VmRSS' | 'VmHWM'): number {
-  const status = readFileSync(`/proc/${process.pid}/status`, 'utf8')
-  return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1]) / 1024
-}
