@@ -5,6 +5,8 @@ import { leadsToApi, type Clues } from './recognition.js'
 export interface Candidate {
   listener: Listener
   clues: Clues
+  /** Its backends, by their addresses and by the ids of their resources. */
+  members?: readonly string[]
 }
 
 /** A balancer is often shared, so its own name counts only if no listener speaks for itself. */

@@ -12,7 +12,7 @@ export interface Declaration {
   type: string
   id: string
   body: Field
-  /** Literal values that stand for it: its ARN, its DNS name, its addresses. */
+  /** What else stands for it: its ARN, its DNS name, its addresses, its id without a key. */
   aliases?: readonly string[]
   /** It stands for several, or may. */
   repeated?: boolean
@@ -25,6 +25,11 @@ export interface Declaration {
 
 export function referenceTo(id: string): string {
   return `\${${id}}`
+}
+
+/** `aws_lb.api` for `aws_lb.api["blue"]`. */
+export function withoutKey(id: string): string {
+  return id.endsWith(']') ? id.slice(0, id.lastIndexOf('[')) : id
 }
 
 /** A value that we cannot know, with the texts that went into it for clues and references. */
@@ -42,19 +47,24 @@ export function textsIn(value: unknown, depth = 4): string[] {
 /** Whether a list has an item. An absent one has none. */
 export function hasItems(list: Field): Fact<boolean> {
   if (!list.present) return list.opaque ? unknown(list.at) : known(false, list.at)
-  return Array.isArray(list.value) ? known(list.value.length > 0, list.at) : unknown(list.at)
+  if (!Array.isArray(list.value)) return unknown(list.at)
+  return known(
+    list.items().some(({ present }) => present),
+    list.at,
+  )
 }
 
 /** The resources that can refer to one another. */
 export class Declarations {
   readonly #byType: Map<string, Declaration[]>
-  readonly #byName = new Map<string, Declaration>()
+  readonly #byName: Map<string, { declaration: Declaration }[]>
 
   constructor(all: readonly Declaration[]) {
     this.#byType = groupBy(all, ({ type }) => type)
-    for (const each of all) {
-      for (const name of [each.id, ...(each.aliases ?? [])]) this.#byName.set(name, each)
-    }
+    const names = all.flatMap((declaration) =>
+      [declaration.id, ...(declaration.aliases ?? [])].map((name) => ({ name, declaration })),
+    )
+    this.#byName = groupBy(names, ({ name }) => name)
   }
 
   ofType(type: string): readonly Declaration[] {
@@ -68,8 +78,10 @@ export class Declarations {
       text.toLowerCase().replace(/^dualstack\.|\.$/g, ''),
       ...[...text.matchAll(/\$\{([^}]*)\}/g)].map(([, id = '']) => id),
     ])
-    const found = new Set(names.flatMap((name) => this.#byName.get(name) ?? []))
-    return [...found].filter(({ type }) => types.includes(type))
+    const found = names
+      .flatMap((name) => this.#byName.get(name) ?? this.#byName.get(withoutKey(name)) ?? [])
+      .map(({ declaration }) => declaration)
+    return [...new Set(found)].filter(({ type }) => types.includes(type))
   }
 
   /** The resources of a type, by each resource of the `owner` type that their attribute names. */

@@ -9,9 +9,15 @@ export interface Balancer extends Subject {
   product: Fact<Product>
   /** Only the API's. With none, the subject merely shows that the balancer still exists. */
   listeners: readonly Listener[]
+  /** The API's listeners on all the balancers that are declared together with it. */
+  neighbours?: readonly Listener[]
   internal?: Fact<boolean>
   hasSecurityGroups?: Fact<boolean>
+  /** Only where losing one makes the tool replace the balancer, and no plan says whether it does. */
+  subnets?: Subnets
   controlPlane?: ControlPlane
+  /** The cluster for which kOps wrote it. */
+  kopsCluster?: string
   /** The settings, by the user's names for them, that only a new balancer can change. */
   immutable?: Immutable
   replacement?: Replacement
@@ -92,12 +98,21 @@ export interface ControlPlane {
   callsItself?: 'never' | 'always' | 'unseen'
 }
 
+export interface Subnets {
+  at: Place
+  /** Each is a literal id, or a placeholder for the resource that gives it. */
+  ids: readonly string[]
+  replacedOnLosing: 'any' | 'any without growing' | 'all'
+}
+
 export type Immutable = Readonly<Record<string, Fact<string> | undefined>>
 
 /** How the tool that owns a resource replaces it. */
 export interface Replacement {
   /** The new one is made before the old one goes. */
   createsFirst: boolean
+  /** It tries to change an NLB's security groups in place, whatever AWS allows. */
+  updatesGroups?: boolean
   /** A plan says that it will, with the settings that force it. */
   planned?: { at: Place; causes: readonly string[] }
 }

@@ -5,6 +5,7 @@ const NEIGHBOUR_PORTS = new Set([22623, 9345, 8132, 2379, 2380, 3988])
 const WEB_PORTS = new Set([80, 8080])
 
 const API_NAME = /apiserver|(kube|kubernetes|k8s)[-_. ]?api/i
+const FULL_API_NAME = /(kube|kubernetes|k8s)[-_. ]?api[-_]?server/i
 const CLUSTER_NAME = /k8s|kube|control.?plane/i
 /** ArcGIS Server listens on 6443 too. */
 const FOREIGN_NAME = /arcgis|\besri\b/i
@@ -19,6 +20,8 @@ export interface Clues {
   /** A cloud's names and tags, in which the cluster's name may part "k8s" from "api". */
   labels?: readonly string[]
   checkPath?: string
+  /** It passes TCP through, and reads no HTTP. */
+  layer4?: boolean
   /** It serves its clients properly and speaks plain HTTP to the backends, as a web site does. */
   plainBackend?: boolean
 }
@@ -31,7 +34,10 @@ export function leadsToApi(clues: Clues): boolean {
   if (backendPort === API_PORT) return true
   if (clues.plainBackend || !mayBeApiPort(backendPort)) return false
   if (port === API_PORT) return true
-  if (backendPort !== undefined && !looksLikeTls(backendPort)) return false
+  if (backendPort !== undefined && !looksLikeTls(backendPort)) {
+    // Any application may be called "apiserver", and `kubectl proxy` serves plain HTTP.
+    return clues.layer4 === true && names.some((name) => FULL_API_NAME.test(name))
+  }
   if (named(API_NAME) || labels.some((label) => /(kube|k8s).{0,80}api/i.test(label))) return true
   return checkPath?.startsWith('/readyz') === true && named(CLUSTER_NAME)
 }

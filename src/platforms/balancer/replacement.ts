@@ -1,6 +1,7 @@
 import { valueOf } from '../../engine/fact.js'
 import type { Place } from '../../engine/types.js'
-import type { Balancer, Component } from './model.js'
+import { hasPlaceholder } from '../../syntax/placeholder.js'
+import type { Balancer, Component, Subnets } from './model.js'
 import { PRODUCT_NAMES } from './rule.js'
 
 export interface Cause {
@@ -27,17 +28,37 @@ export function whyReplaced(before: Balancer, after: Balancer): Cause | undefine
     return {
       at: has.at,
       reason: `${reason}, which AWS allows only when an NLB is made`,
-      mayFail: !after.replacement?.planned,
+      mayFail: after.replacement?.updatesGroups,
     }
   }
-  return whyRemade(before, after)
+  return whyRemade(before, after) ?? whyDetached(before.subnets, after.subnets)
 }
+
+function whyDetached(before: Subnets | undefined, after: Subnets | undefined): Cause | undefined {
+  if (!before || before.replacedOnLosing !== after?.replacedOnLosing) return undefined
+  const [had, has] = [new Set(before.ids), new Set(after.ids)]
+  const lost = before.ids.filter((id) => !has.has(id))
+  const gained = after.ids.filter((id) => !had.has(id))
+  // A reference may be only another way to write a subnet that seems to be gone.
+  if (gained.length > 0 && [...lost, ...gained].some(hasPlaceholder)) return undefined
+  const replaces = {
+    any: true,
+    'any without growing': after.ids.length <= before.ids.length,
+    all: lost.length === before.ids.length,
+  }[after.replacedOnLosing]
+  if (lost.length === 0 || !replaces) return undefined
+  const names = lost.map((id) => id.replace(/^\$\{(.*)\}$/, '$1'))
+  return { at: after.at, reason: `it leaves ${names.join(' and ')}` }
+}
+
+/** Providers take "tcp" for "TCP", and "West Europe" for "westeurope". */
+const plain = (setting: string): string => setting.toLowerCase().replaceAll(' ', '')
 
 /** The same for any resource: a setting that cannot change does, or a plan says so. */
 export function whyRemade(before: Replaceable, after: Replaceable): Cause | undefined {
   for (const [setting, is] of Object.entries(after.immutable ?? {})) {
     const was = valueOf(before.immutable?.[setting])
-    if (was === undefined || !is?.known || is.value === was) continue
+    if (was === undefined || !is?.known || plain(is.value) === plain(was)) continue
     const change = [was, is.value].map((value) => (value === '' ? 'unset' : value))
     return { at: is.at, reason: `${setting} changes from ${change.join(' to ')}` }
   }

@@ -37,7 +37,9 @@ function readTemplate(document: Document): Balancer[][] {
         path,
         resolve(value, isRecord(parameters) ? parameters : {}),
       )
-      const place = (inner: Path) => (inner.length === 0 ? resource.at : properties.place(inner))
+      // What is left unset is shown on the resource's name.
+      const isSet = ([key]: Path) => key !== undefined && resource.get('Properties', key).present
+      const place = (inner: Path) => (isSet(inner) ? properties.place(inner) : resource.at)
       const body = Field.root({ ...properties, place, spelling: () => undefined })
       return {
         type: typeOf(resource),

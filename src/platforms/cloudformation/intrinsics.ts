@@ -5,8 +5,11 @@ import { placeholderFrom, referenceTo, textsIn } from '../balancer/declarations.
 export function resolve(value: unknown, parameters: Record<string, unknown>): unknown {
   const inner = (each: unknown): unknown => resolve(each, parameters)
 
+  if (Array.isArray(value)) {
+    const items = value.map(inner)
+    return value.length > 0 && value.every(mayVanish) ? placeholderFrom(textsIn(items)) : items
+  }
   // Dynamic references, `{{resolve:…}}`, already read as placeholders.
-  if (Array.isArray(value)) return value.map(inner).filter((item) => item !== undefined)
   if (!isRecord(value)) return value
   const entries = Object.entries(value)
   const [name = '', argument] = entries[0] ?? []
@@ -14,6 +17,11 @@ export function resolve(value: unknown, parameters: Record<string, unknown>): un
     return Object.fromEntries(entries.map(([key, each]) => [key, inner(each)]))
   }
   return call(name, argument, parameters)
+}
+
+/** An item that a condition may leave out of its list. */
+function mayVanish(item: unknown): boolean {
+  return isRecord(item) && textsIn(item['Fn::If']).includes('AWS::NoValue')
 }
 
 function call(name: string, argument: unknown, parameters: Record<string, unknown>): unknown {

@@ -1,6 +1,9 @@
+import { CLASSIC_CANNOT_ASK } from '../balancer/aws/classic.js'
 import type { Remedies } from '../balancer/model.js'
 
 const SHARED: Remedies = {
+  'lb/replaced':
+    "Keep this resource and its logical id as they are, and add a second one. Put its name in the API server's certificate, move the clients, and delete the old one last.",
   'lb/record-not-alias':
     "In the same resource, replace ResourceRecords and TTL with an AliasTarget that has the balancer's DNS name and hosted zone.",
 }
@@ -23,6 +26,7 @@ export const REMEDIES = {
     'lb/idle-fatal': CLASSIC_IDLE,
     'lb/idle-short': CLASSIC_IDLE,
     'lb/check-broken': CLASSIC_CHECK,
+    'lb/check-shallow': CLASSIC_CANNOT_ASK,
     'lb/classic-tls-check': `${CLASSIC_CHECK} That changes in place.`,
   },
   others: {

@@ -33,7 +33,9 @@ export function readResources(
   const balancers = new Map(
     declarations.ofType(TYPES.balancer).map((each) => [each, readBalancer(each)]),
   )
-  const groups = new Map(declarations.ofType(TYPES.group).map((each) => [each, readGroup(each)]))
+  const groups = new Map(
+    declarations.ofType(TYPES.group).map((each) => [each, readGroup(each, declarations)]),
+  )
   const rulesOf = declarations.byOwner(TYPES.rule, 'ListenerArn', TYPES.listener)
   const listeners = declarations.ofType(TYPES.listener).map((each): AwsListener => {
     const { body } = each
@@ -53,7 +55,10 @@ export function readResources(
     }
   })
   return {
-    balancers: [...declarations.ofType(TYPES.classic).map(readClassic), ...balancers.values()],
+    balancers: [
+      ...declarations.ofType(TYPES.classic).map((each) => readClassic(each, declarations)),
+      ...balancers.values(),
+    ],
     listeners,
     groups: [...groups.values()],
     records: () => readRecords(declarations),
@@ -75,7 +80,7 @@ function resourceOf({ id, body }: Declaration, immutable: Record<string, string>
     at: body.at,
     labels: [id, ...textsIn([...names, ...tags])],
     immutable: Object.fromEntries(settings),
-    replacement: { createsFirst: true },
+    replacement: { createsFirst: true, updatesGroups: true },
   }
 }
 
@@ -95,7 +100,7 @@ function anyBalancer(declaration: Declaration, nameKey: string): Omit<AwsBalance
   return {
     ...resourceOf(declaration, { [nameKey]: '', Scheme: 'internet-facing' }),
     internal: mapFact(body.get('Scheme').string(''), (scheme) => scheme === 'internal'),
-    madeByKops: tag('KubernetesCluster') !== undefined && tag('Name')?.startsWith('api.'),
+    kopsCluster: tag('Name')?.startsWith('api.') ? tag('KubernetesCluster') : undefined,
     survivesRemoval: retained,
   }
 }
@@ -114,7 +119,7 @@ function readBalancer(declaration: Declaration): AwsBalancer {
   }
 }
 
-function readClassic(declaration: Declaration): AwsBalancer {
+function readClassic(declaration: Declaration, declarations: Declarations): AwsBalancer {
   const { body } = declaration
   const sendsProxy = (policy: Field): boolean =>
     policy.get('PolicyType').text() === 'ProxyProtocolPolicyType' &&
@@ -125,7 +130,7 @@ function readClassic(declaration: Declaration): AwsBalancer {
   const listeners = body
     .get('Listeners')
     .items()
-    .filter(({ opaque }) => !opaque)
+    .filter(({ present, opaque }) => present && !opaque)
   return {
     ...anyBalancer(declaration, 'LoadBalancerName'),
     product: known('aws-classic', body.at),
@@ -138,6 +143,7 @@ function readClassic(declaration: Declaration): AwsBalancer {
         instancePort: each.get('InstancePort'),
         instanceProtocol: each.get('InstanceProtocol'),
       })),
+      instances: instancesIn(body.get('Instances'), declarations),
       checkTarget: body.get('HealthCheck', 'Target'),
       proxyPorts: body
         .get('Policies')
@@ -148,7 +154,7 @@ function readClassic(declaration: Declaration): AwsBalancer {
   }
 }
 
-function readGroup(declaration: Declaration): TargetGroup {
+function readGroup(declaration: Declaration, declarations: Declarations): TargetGroup {
   const { body } = declaration
   const attributes = body.get('TargetGroupAttributes')
   return {
@@ -173,8 +179,14 @@ function readGroup(declaration: Declaration): TargetGroup {
     targets: body
       .get('Targets')
       .items()
+      .filter(({ present }) => present)
       .map((each) => ({ id: each.get('Id'), port: each.get('Port') })),
+    instances: instancesIn(body.get('Targets'), declarations),
   }
+}
+
+function instancesIn(field: Field, declarations: Declarations): string[] {
+  return declarations.referredBy(field, TYPES.instance).map(({ id }) => id)
 }
 
 function readRecords(declarations: Declarations): AwsRecord[] {
@@ -196,7 +208,7 @@ function readRecords(declarations: Declarations): AwsRecord[] {
       type: body.get('Type'),
       values,
       balancer: balancer?.id,
-      instances: declarations.referredBy(values, TYPES.instance).map((each) => each.id),
+      instances: instancesIn(values, declarations),
       isDeliberate: body.get('HealthCheckId').present,
     }
   })

@@ -9,6 +9,3 @@ export function coversOnlyPublicPaths(pattern: string): boolean {
   const rest = pattern.replace(PUBLIC_WORDS, '')
   return rest !== pattern && !/[a-z0-9]/i.test(rest)
 }
-
-/** The headers in which an authenticating proxy tells the API server who the client is. */
-export const IDENTITY_HEADER = /^(x-remote-user|impersonate-user)$/i

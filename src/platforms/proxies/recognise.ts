@@ -5,11 +5,13 @@ const PREAMBLE = /^(#|\{[{%#]|<%|%\{|\.(if|notice|warning|diag)\b)/
 const MAX_PREAMBLE_LINES = 500
 
 const HAPROXY_START =
-  /^(global|defaults( [\w.-]+)?( from [\w.-]+)?|(frontend|backend|listen|resolvers|userlist|peers) [^\s;=:{]*(\{.*|\S*( \S*:\S+| from \S+)?))$/
+  /^(global|defaults( [\w.-]+)?( from [\w.-]+)?|(frontend|backend|listen|resolvers|userlist|peers|cache|mailers|ring|program|http-errors) [^\s;=:{]*(\{.*|\S*( \S*:\S+| from \S+)?))$/
 const HAPROXY_PROXY = /^[ \t]*(frontend|backend|listen)[ \t]/m
 
 const NGINX_START =
-  /^(user|pid|daemon|env|include|load_module|events|http|stream|upstream|server|location|map|geo|resolver|split_clients|master_process|pcre_jit|thread_pool|(worker|proxy|ssl|limit|log|error|access|client|server|tcp|lua)_\w+)( [^=].*[;{]|( [^={]*)? ?\{.*| [\w.-]+)?$/
+  /^(user|pid|daemon|env|include|load_module|events|http|stream|upstream|server|location|map|geo|resolver|split_clients|master_process|pcre_jit|thread_pool|(worker|proxy|ssl|limit|log|error|access|client|server|tcp|lua)_\w+)( [^=].*[;{]|( [^={]*)? ?\{.*| [\w.-]+( ['"].*)?)?$/
+/** In a file that is named as nginx's are, any directive may come first. */
+const ANY_DIRECTIVE = /^[a-z][a-z\d_]* [^=].*[;{]$/
 const NGINX_PROXY = /\b(proxy_pass\s|upstream\s+[^\s{]+\s*\{|worker_connections\s)/
 
 /** Prose that quotes a configuration may start just like one. */
@@ -20,7 +22,10 @@ export function isHaproxy(source: Source): boolean {
 }
 
 export function isNginx(source: Source): boolean {
-  return startsLike(NGINX_START, source) && NGINX_PROXY.test(source.text)
+  const starts =
+    startsLike(NGINX_START, source) ||
+    (/\.conf\b/.test(source.origin) && startsLike(ANY_DIRECTIVE, source))
+  return starts && NGINX_PROXY.test(source.text)
 }
 
 /** The first statement decides, so a manifest or a script that embeds such text is left alone. */

@@ -1,4 +1,4 @@
-import { known, mapFact } from '../../engine/fact.js'
+import { known, mapFact, valueOf } from '../../engine/fact.js'
 import type { Field } from '../../syntax/field.js'
 import { reduceAws } from '../balancer/aws/reduce.js'
 import type {
@@ -8,8 +8,9 @@ import type {
   AwsResource,
   TargetGroup,
 } from '../balancer/aws/resources.js'
-import { hasItems, type Declaration } from '../balancer/declarations.js'
-import type { Balancer, Product } from '../balancer/model.js'
+import { hasItems, textsIn, type Declaration } from '../balancer/declarations.js'
+import type { Balancer, Product, Subnets } from '../balancer/model.js'
+import { linksTo } from './links.js'
 import { immutableOf, isIgnored, labelsOf, type Module } from './module.js'
 import { AWS_REMEDIES } from './remedies.js'
 
@@ -17,6 +18,8 @@ const PRODUCTS = new Map<string, Product>([
   ['application', 'aws-application'],
   ['network', 'aws-network'],
 ])
+
+const LOOKED_UP_INSTANCES = /data\.aws_instances?\.[\w-]+/g
 
 const NAMED = { name: undefined, name_prefix: undefined }
 
@@ -32,6 +35,9 @@ export function awsBalancers(module: Module): Balancer[] {
   const policiesOf = declarations.byOwner('aws_proxy_protocol_policy', 'load_balancer', 'aws_elb')
   const rulesOf = declarations.byOwner('aws_lb_listener_rule', 'listener_arn', 'aws_lb_listener')
 
+  const balancerAt = linksTo(module, 'aws_lb')
+  const groupsAt = linksTo(module, 'aws_lb_target_group')
+
   const classics = readAll('aws_elb', (each) => readClassic(module, each, policiesOf(each)))
   const balancers = readAll('aws_lb', (each) => readBalancer(module, each))
   const groups = readAll('aws_lb_target_group', (each) =>
@@ -39,12 +45,12 @@ export function awsBalancers(module: Module): Balancer[] {
   )
   const listeners = declarations.ofType('aws_lb_listener').map((each): AwsListener => {
     const { body } = each
-    const [owner, rival] = declarations.referredBy(body.get('load_balancer_arn'), 'aws_lb')
+    const [owner, rival] = balancerAt(each, body.get('load_balancer_arn'))
     const actions = [
       body.get('default_action'),
       ...rulesOf(each).map((rule) => rule.body.get('action')),
     ]
-    const used = actions.flatMap((action) => declarations.referredBy(action, 'aws_lb_target_group'))
+    const used = actions.flatMap(groupLinksIn).flatMap((link) => groupsAt(each, link))
     return {
       ...resourceOf(module, each, {}),
       balancer: owner && !rival ? balancers.get(owner) : undefined,
@@ -65,6 +71,13 @@ export function awsBalancers(module: Module): Balancer[] {
   })
 }
 
+function groupLinksIn(actions: Field): Field[] {
+  return blocksOf(actions).flatMap((action) => [
+    action.get('target_group_arn'),
+    ...blocksOf(blockOf(action, 'forward').get('target_group')).map((each) => each.get('arn')),
+  ])
+}
+
 function resourceOf(
   module: Module,
   declaration: Declaration,
@@ -83,7 +96,7 @@ function resourceOf(
 
 function anyBalancer(module: Module, declaration: Declaration): Omit<AwsBalancer, 'product'> {
   const { body } = declaration
-  const tags = body.get('tags')
+  const tags = blockOf(body, 'tags')
   return {
     ...resourceOf(module, declaration, {
       ...NAMED,
@@ -92,8 +105,9 @@ function anyBalancer(module: Module, declaration: Declaration): Omit<AwsBalancer
     }),
     internal: body.get('internal').boolean(false),
     idleSeconds: body.get('idle_timeout').number(60),
-    madeByKops:
-      tags.get('KubernetesCluster').present && tags.get('Name').text()?.startsWith('api.'),
+    kopsCluster: tags.get('Name').text()?.startsWith('api.')
+      ? tags.get('KubernetesCluster').text()
+      : undefined,
   }
 }
 
@@ -106,11 +120,32 @@ function readBalancer(module: Module, declaration: Declaration): AwsBalancer {
     hasSecurityGroups: isIgnored(declaration, 'security_groups')
       ? undefined
       : hasItems(body.get('security_groups')),
+    subnets: valueOf(type) === 'network' ? nlbSubnets(module, declaration) : undefined,
     hasStaticAddresses: body
       .get('subnet_mapping')
       .items()
       .some((each) => each.opaque || each.get('private_ipv4_address').text()),
   }
+}
+
+function nlbSubnets(module: Module, declaration: Declaration): Subnets | undefined {
+  return declaration.body.get('subnet_mapping').present
+    ? subnetsOf(module, declaration, 'subnet_mapping', 'any')
+    : subnetsOf(module, declaration, 'subnets', 'any without growing')
+}
+
+function subnetsOf(
+  { isPlan }: Module,
+  declaration: Declaration,
+  attribute: 'subnets' | 'subnet_mapping',
+  replacedOnLosing: Subnets['replacedOnLosing'],
+): Subnets | undefined {
+  const list = declaration.body.get(attribute)
+  const items = list.items().map((item) => (attribute === 'subnets' ? item : item.get('subnet_id')))
+  const ids = items.flatMap((item) => item.text() ?? [])
+  if (isPlan || isIgnored(declaration, attribute)) return undefined
+  if (ids.length === 0 || ids.length < items.length) return undefined
+  return { at: list.at, ids, replacedOnLosing }
 }
 
 function readClassic(
@@ -126,6 +161,7 @@ function readClassic(
   return {
     ...anyBalancer(module, declaration),
     product: known('aws-classic', body.at),
+    subnets: subnetsOf(module, declaration, 'subnets', 'all'),
     classic: {
       listeners: listeners.map((each) => ({
         at: each.at,
@@ -134,6 +170,7 @@ function readClassic(
         instancePort: each.get('instance_port'),
         instanceProtocol: each.get('instance_protocol'),
       })),
+      instances: instancesIn(module, body.get('instances')),
       checkTarget: blockOf(body, 'health_check').get('target'),
       proxyPorts: policies.flatMap((policy) => policy.body.get('instance_ports').items()),
     },
@@ -167,15 +204,21 @@ function readGroup(
       port: body.get('port'),
       repeated,
     })),
+    instances: attachments.flatMap(({ body }) => instancesIn(module, body.get('target_id'))),
   }
 }
 
-function readRecord({ declarations }: Module, { id, body }: Declaration): AwsRecord {
+function instancesIn({ declarations }: Module, field: Field): string[] {
+  const lookedUp = textsIn(field.value).flatMap((text) => text.match(LOOKED_UP_INSTANCES) ?? [])
+  return [...declarations.referredBy(field, 'aws_instance').map(({ id }) => id), ...lookedUp]
+}
+
+function readRecord(module: Module, { id, body }: Declaration): AwsRecord {
   const values = body.get('records')
   const [balancer] = [body.get('alias'), values].flatMap((field) =>
-    declarations.referredBy(field, 'aws_lb', 'aws_elb'),
+    module.declarations.referredBy(field, 'aws_lb', 'aws_elb'),
   )
-  const instances = declarations.referredBy(values, 'aws_instance').map((each) => each.id)
+  const instances = instancesIn(module, values)
   const isPerNode = /\$\{(count|each)\./.test(body.get('name').text() ?? '')
   return {
     id,
@@ -189,8 +232,11 @@ function readRecord({ declarations }: Module, { id, body }: Declaration): AwsRec
   }
 }
 
-/** A block that occurs once. Terraform 0.11 let it be written as an attribute. */
+/** Terraform 0.11 let a block be written as an attribute, and a map as a block. */
+function blocksOf(field: Field): Field[] {
+  return Array.isArray(field.value) ? field.items() : [field]
+}
+
 function blockOf(body: Field, name: string): Field {
-  const field = body.get(name)
-  return field.entries().length > 0 ? field : field.get(0)
+  return blocksOf(body.get(name))[0] ?? body.get(name, 0)
 }

@@ -1,4 +1,5 @@
 import { known, mapFact, unknown, valueOf } from '../../engine/fact.js'
+import { groupBy } from '../../engine/group.js'
 import type { Fact } from '../../engine/types.js'
 import type { Field } from '../../syntax/field.js'
 import type { BalancerSku } from '../azure/balancer-sku.js'
@@ -6,6 +7,7 @@ import { apiListenersAmong, type Candidate } from '../balancer/candidate.js'
 import type { Declaration } from '../balancer/declarations.js'
 import { checkProtocolNamed } from '../balancer/health-check.js'
 import type { Balancer, HealthCheck } from '../balancer/model.js'
+import { linksTo } from './links.js'
 import { immutableOf, labelsOf, type Module } from './module.js'
 import { AZURE_REMEDIES } from './remedies.js'
 
@@ -13,12 +15,20 @@ const PLACED = { name: undefined, location: undefined, resource_group_name: unde
 
 export function azureBalancers(module: Module): (Balancer | BalancerSku)[] {
   const { declarations } = module
-  const rulesOf = declarations.byOwner('azurerm_lb_rule', 'loadbalancer_id', 'azurerm_lb')
-  return declarations.ofType('azurerm_lb').flatMap((declaration) => {
+  const balancerAt = linksTo(module, 'azurerm_lb')
+  const rulesOf = groupBy(
+    declarations
+      .ofType('azurerm_lb_rule')
+      .filter(({ body }) => !/^udp$/i.test(body.get('protocol').text() ?? '')),
+    (rule) => {
+      const [owner, rival] = balancerAt(rule, rule.body.get('loadbalancer_id'))
+      return rival ? undefined : owner
+    },
+  )
+  const lone = (rulesOf.get(undefined) ?? []).map((rule) => declaredElsewhere(module, rule))
+  const declared = declarations.ofType('azurerm_lb').flatMap((declaration) => {
     const { id, body } = declaration
-    const rules = rulesOf(declaration).filter(
-      (rule) => !/^udp$/i.test(rule.body.get('protocol').text() ?? ''),
-    )
+    const rules = rulesOf.get(declaration) ?? []
     const madeByKops =
       body.get('tags', 'KubernetesCluster').present && body.get('name').text()?.startsWith('api-')
     const listeners = apiListenersAmong(
@@ -43,9 +53,30 @@ export function azureBalancers(module: Module): (Balancer | BalancerSku)[] {
     if (listeners.length === 0) return [balancer]
     return [
       balancer,
-      { kind: 'azure-balancer-sku', id, at: body.at, sku: skuOf(module, body), aks: false },
+      {
+        kind: 'azure-balancer-sku',
+        id,
+        at: body.at,
+        sku: skuOf(module, body),
+        aks: false,
+      } as const,
     ]
   })
+  return [...declared, ...lone]
+}
+
+function declaredElsewhere(module: Module, rule: Declaration): Balancer {
+  const { at } = rule.body
+  return {
+    kind: 'balancer',
+    id: rule.id,
+    at,
+    product: known('azure-balancer', at),
+    listeners: apiListenersAmong([ruleCandidate(module, rule)], { labels: [] }),
+    controlPlane: module.avoidsHairpin ? { callsItself: 'never' } : undefined,
+    survivesRemoval: true,
+    remedies: AZURE_REMEDIES,
+  }
 }
 
 function ruleCandidate(module: Module, rule: Declaration): Candidate {

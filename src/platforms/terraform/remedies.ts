@@ -1,3 +1,4 @@
+import { CLASSIC_CANNOT_ASK } from '../balancer/aws/classic.js'
 import type { Remedies } from '../balancer/model.js'
 
 const SECOND_BALANCER =
@@ -26,8 +27,7 @@ export const AWS_REMEDIES = {
     'lb/idle-fatal': 'Set idle_timeout = 3600.',
     'lb/idle-short': 'Set idle_timeout = 3600.',
     'lb/check-broken': CLASSIC_CHECK,
-    'lb/check-shallow':
-      'A Classic balancer cannot ask /readyz of Kubernetes 1.30 or later. For that, add an NLB beside it and move the clients.',
+    'lb/check-shallow': CLASSIC_CANNOT_ASK,
     'lb/classic-tls-check': `${CLASSIC_CHECK} That changes in place.`,
   },
   others: {

@@ -5,6 +5,10 @@ import type { HealthCheck } from '../model.js'
 import type { Candidate } from '../candidate.js'
 import type { AwsBalancer, Classic } from './resources.js'
 
+/** The usual remedy for a shallow check would take every API server out of service. */
+export const CLASSIC_CANNOT_ASK =
+  'A Classic balancer cannot ask /readyz of Kubernetes 1.30 or later. For that, add an NLB beside it and move the clients.'
+
 export function classicCandidates({ idleSeconds }: AwsBalancer, classic: Classic): Candidate[] {
   return classic.listeners.map(({ at, ...fields }) => {
     const speaks = (field: Field, pattern: RegExp) =>
@@ -34,11 +38,13 @@ export function classicCandidates({ idleSeconds }: AwsBalancer, classic: Classic
         names: [],
         plainBackend: valueOf(encrypts) === false && valueOf(decrypts),
       },
+      members: classic.instances,
     }
   })
 }
 
 function checkOf(target: Field, instancePort: Field): HealthCheck | undefined {
+  if (!target.present && !target.opaque) return { protocol: known('tcp', target.at) }
   const [, word = '', port = '', path = '/'] =
     /^(\w+):([^/]+)(\/.*)?$/.exec(target.text() ?? '') ?? []
   const protocol = checkProtocolNamed(word)

@@ -7,6 +7,7 @@ import type { Candidate } from '../candidate.js'
 import type { AwsBalancer, AwsListener, AwsResource, TargetGroup } from './resources.js'
 
 const NLB_IDLE_SECONDS = 350
+const PROXY_NAME = /haproxy|nginx|envoy|prox(y|ies)(?![-_]?protocol)/i
 
 /** One for each target group of an NLB's or an ALB's listener, or for the listener alone. */
 export function listenerCandidates(balancer: AwsBalancer, listener: AwsListener): Candidate[] {
@@ -24,6 +25,7 @@ export function listenerCandidates(balancer: AwsBalancer, listener: AwsListener)
         ...(back?.clues ?? { backendPort: port, names: [] }),
         ...(alone && { port, labels: [...listener.labels, ...(group?.labels ?? [])] }),
       },
+      members: back?.members,
     }
   })
 }
@@ -57,9 +59,7 @@ export function groupCandidate({ product }: AwsBalancer, group: TargetGroup): Ca
   // A target's own port outranks the group's.
   const backendPort = targets[0]?.port.number() ?? group.port.number()
   const check = checkOf(group, isNlb, backendPort)
-  const toProxies = targets.some((target) =>
-    /haproxy|nginx|envoy|proxy/i.test(target.id.text() ?? ''),
-  )
+  const toProxies = [id, ...group.instances].some((name) => PROXY_NAME.test(name))
   return {
     listener: {
       id,
@@ -80,6 +80,7 @@ export function groupCandidate({ product }: AwsBalancer, group: TargetGroup): Ca
       checkPath: valueOf(check?.path),
       plainBackend: protocol === 'HTTP',
     },
+    members: [...group.instances, ...targets.flatMap(({ id }) => valueOf(id.string()) ?? [])],
   }
 }
 
@@ -117,7 +118,7 @@ function checkOf(
   const matcher = check.matcher.string(isNlb ? '200-399' : '200')
   return {
     protocol: mapFact(protocol, checkProtocolNamed),
-    path: check.path.string('/'),
+    path: check.path.string() ?? known('/', protocol.at),
     port: isTrafficPort && !check.port.hidden ? undefined : check.port.number(),
     accepts: mapFact(matcher, (codes) => statusRanges(codes || '200-399')),
   }

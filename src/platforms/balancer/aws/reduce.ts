@@ -6,35 +6,50 @@ import { apiListenersAmong, type Candidate } from '../candidate.js'
 import { classicCandidates } from './classic.js'
 import { groupCandidate, listenerCandidates } from './listener.js'
 import { recordsAround } from './records.js'
-import type { AwsBalancer, AwsRecord, AwsResource, AwsResources } from './resources.js'
+import type { AwsBalancer, AwsResource, AwsResources } from './resources.js'
 
 /** Every balancer, with the listeners of it that are the API's. */
 export function reduceAws(resources: AwsResources): Balancer[] {
-  let allRecords: readonly AwsRecord[] | undefined
-  return [...candidatesByBalancer(resources)].map(([balancer, candidates]): Balancer => {
-    const { id, at, product, internal, hasSecurityGroups, immutable, replacement } = balancer
-    const listeners = apiListenersAmong(candidates, balancer)
+  const all = [...candidatesByBalancer(resources)].map(([balancer, candidates]) => {
+    const madeByKops = balancer.kopsCluster !== undefined
+    const listeners = apiListenersAmong(candidates, { labels: balancer.labels, madeByKops })
+    return { balancer, candidates, listeners }
+  })
+  const apiListeners = all.flatMap(({ listeners }) => listeners)
+  const first = all.find(({ balancer, listeners }) => listeners.length > 0 && !balancer.isUnseen)
+  const records = first ? resources.records() : []
+  const ids = new Set(apiListeners.map(({ id }) => id))
+  const apiServers = new Set(
+    all
+      .flatMap(({ candidates }) => candidates)
+      .flatMap(({ listener, members = [] }) => (ids.has(listener.id) ? members : [])),
+  )
+
+  return all.map(({ balancer, candidates, listeners }): Balancer => {
     const isShared = listeners.length < candidates.length
-    const isFirst = allRecords === undefined
-    const records =
+    const isFirst = balancer === first?.balancer
+    const own =
       listeners.length > 0 && !balancer.isUnseen
-        ? recordsAround((allRecords ??= resources.records()), { balancer, isShared, isFirst })
+        ? recordsAround(records, { balancer, isShared, isFirst, apiServers })
         : undefined
-    const avoided = resources.avoidsHairpin || (balancer.madeByKops && !servesKopsNodes(records))
+    const bypassed = balancer.kopsCluster !== undefined && !servesKopsNodes(own)
     return {
       kind: 'balancer',
-      id,
-      at,
-      product,
+      id: balancer.id,
+      at: balancer.at,
+      product: balancer.product,
       listeners,
-      internal,
-      hasSecurityGroups,
-      immutable,
-      replacement,
-      records,
+      neighbours: apiListeners,
+      internal: balancer.internal,
+      hasSecurityGroups: balancer.hasSecurityGroups,
+      subnets: balancer.subnets,
+      kopsCluster: balancer.kopsCluster,
+      immutable: balancer.immutable,
+      replacement: balancer.replacement,
       survivesRemoval: balancer.survivesRemoval,
-      controlPlane: avoided ? { callsItself: 'never' } : undefined,
-      dnsNames: namesOn(records),
+      controlPlane: resources.avoidsHairpin || bypassed ? { callsItself: 'never' } : undefined,
+      records: own,
+      dnsNames: namesOn(own),
       remedies: balancer.classic ? resources.remedies.classic : resources.remedies.others,
     }
   })

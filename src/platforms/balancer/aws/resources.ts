@@ -1,6 +1,6 @@
 import type { Fact, Place } from '../../../engine/types.js'
 import type { Field } from '../../../syntax/field.js'
-import type { Immutable, Product, Remedies, Replacement } from '../model.js'
+import type { Immutable, Product, Remedies, Replacement, Subnets } from '../model.js'
 
 /** AWS's resources, whether Terraform or CloudFormation declares them. An absent field is unset. */
 export interface AwsResources {
@@ -30,7 +30,9 @@ export interface AwsBalancer extends AwsResource {
   hasSecurityGroups?: Fact<boolean>
   /** For an ALB or a Classic balancer. An NLB's is on its listeners. */
   idleSeconds?: Fact<number>
-  madeByKops?: boolean
+  subnets?: Subnets
+  /** The cluster for which kOps wrote it. */
+  kopsCluster?: string
   hasStaticAddresses?: boolean
   survivesRemoval?: boolean
   /** Only a listener or a target group of it is declared here. */
@@ -40,6 +42,8 @@ export interface AwsBalancer extends AwsResource {
 
 export interface Classic {
   listeners: readonly ClassicListener[]
+  /** The ids of the instances that it lists. */
+  instances: readonly string[]
   /** `TCP:6443` or `HTTPS:6443/readyz`. */
   checkTarget: Field
   /** The instance ports that get a PROXY header. */
@@ -71,6 +75,8 @@ export interface TargetGroup extends AwsResource {
   proxyProtocol: Field
   check: { protocol: Fact<string> | undefined; path: Field; port: Field; matcher: Field }
   targets: readonly { id: Field; port: Field; repeated?: boolean }[]
+  /** The ids of the instances among its targets. */
+  instances: readonly string[]
 }
 
 export interface AwsRecord {
@@ -83,6 +89,6 @@ export interface AwsRecord {
   values: Field
   /** The ids of the instances whose addresses it lists. */
   instances: readonly string[]
-  /** It is one of a set, or Route 53 checks its health. */
+  /** Each node has one of its own, or Route 53 checks its health. */
   isDeliberate: boolean
 }

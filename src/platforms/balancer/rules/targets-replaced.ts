@@ -1,4 +1,5 @@
 import type { Problem } from '../../../engine/types.js'
+import { withoutKey } from '../declarations.js'
 import type { Balancer, Component } from '../model.js'
 import { whyRemade, whyReplaced, type Cause } from '../replacement.js'
 import { balancerRule } from '../rule.js'
@@ -38,7 +39,12 @@ export const targetsReplaced = balancerRule({
   },
 })
 
-function whySwapped(gone: readonly Component[], { role, at, moved }: Component): Cause | undefined {
+function whySwapped(
+  gone: readonly Component[],
+  { id, role, at, moved }: Component,
+): Cause | undefined {
+  // A for_each that we can read in only one of the versions is no change.
+  if (gone.some((old) => old.id === withoutKey(id) || withoutKey(old.id) === id)) return undefined
   const former = gone.find((component) => component.role === role)
   return former && !moved ? { at, reason: `it takes the place of ${former.id}` } : undefined
 }

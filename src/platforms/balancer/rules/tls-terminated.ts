@@ -17,7 +17,7 @@ export const tlsTerminated = balancerRule({
     const { id, decrypts, forwardsIdentity } = listener
     if (!decrypts?.known || !decrypts.value || forwardsIdentity) return undefined
     const loss = `On ${id}, ${nameOf(balancer)} ends TLS, so client certificates never reach the API server`
-    const other = balancer.listeners.find(
+    const other = [...balancer.listeners, ...(balancer.neighbours ?? [])].find(
       (other) => passesThrough(other) && mayShareBackends(listener, other),
     )
     if (!other) {

@@ -39,7 +39,7 @@ export function readServers(
   if (!first) return hasInsertion ? { port: undefined, portless: false } : undefined
 
   const partial = hasInsertion || servers.some(({ line }) => line.repeated ?? line.conditional)
-  const templated = servers.some(({ line }) => line.name === 'server-template')
+  const template = servers.find(({ line }) => line.name === 'server-template')
   const checks = servers.map((server) => checkOf(server, checkStyle))
   const alike = new Set(checks.map((c) => [valueOf(c.protocol), valueOf(c.port)].join())).size === 1
   const anyHas = (name: 'ssl' | 'sendProxy'): Fact<boolean> | undefined =>
@@ -49,9 +49,14 @@ export function readServers(
     portless: first.portless,
     encrypts: anyHas('ssl'),
     sendsProxyHeader: anyHas('sendProxy'),
-    backends: templated ? unknown(first.at) : hostsOf(servers, partial, first.at),
+    backends: template ? slotsOf(template) : hostsOf(servers, partial, first.at),
     check: alike && !hasInsertion ? checks[0] : undefined,
   }
+}
+
+/** A `server-template` has a number of slots, or a range of them, for a name's addresses. */
+function slotsOf({ at, line }: Server): Listener['backends'] {
+  return /^([2-9]|\d\d+|\d+-\d+)$/.test(line.args[1] ?? '') ? known('many', at) : unknown(at)
 }
 
 /** `default-server` reaches only the servers below it. */

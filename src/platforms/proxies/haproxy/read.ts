@@ -5,7 +5,7 @@ import { parseHaproxy } from '../../../syntax/haproxy.js'
 import type { Directive } from '../../../syntax/scanner.js'
 import { isWebPort } from '../../balancer/recognition.js'
 import { commonPort } from '../address.js'
-import { IDENTITY_HEADER } from '../public-paths.js'
+import { setsIdentity } from '../identity.js'
 import type { ProxyFile, Route } from '../route.js'
 import { readServers, type Servers } from './backend.js'
 import { bindsOf, servesOnlyHealth, switchedBackends, type Bind } from './frontend.js'
@@ -42,8 +42,8 @@ export function readHaproxy(source: Source): ProxyFile {
   // The frontend of such a backend may be in another file, or choose it through a map.
   const hasFrontends = proxies.some(({ kind }) => kind !== 'backend')
   const mapped = proxies.some(({ switchesTo }) => switchesTo.some((name) => /[%$]/.test(name)))
-  if (!hasFrontends || mapped) routes.push(...[...unused].flatMap((back) => routeOf(back)))
-  return { product: 'haproxy', at: source.place(0), routes, upstreams: [] }
+  const lone = !hasFrontends || mapped ? [...unused].flatMap((back) => routeOf(back)) : []
+  return { product: 'haproxy', at: source.place(0), routes: [...routes, ...lone], upstreams: [] }
 }
 
 function proxiesIn(source: Source): Proxy[] {
@@ -70,15 +70,15 @@ function proxiesIn(source: Source): Proxy[] {
         switchesTo: switchedBackends(lines),
         servers: readServers(source, section, inherited, settings),
         healthOnly: servesOnlyHealth(lines),
-        forwardsIdentity: lines.some(setsIdentity),
+        forwardsIdentity: lines.some(isIdentityRule),
       })
     }
   }
   return proxies
 }
 
-function setsIdentity({ name, args }: Directive): boolean {
-  return name === 'http-request' && args[0] !== 'del-header' && IDENTITY_HEADER.test(args[1] ?? '')
+function isIdentityRule({ name, args: [action = '', header, value] }: Directive): boolean {
+  return name === 'http-request' && /^(set|add)-header$/.test(action) && setsIdentity(header, value)
 }
 
 /** At layer 4, one frontend can end TLS on one port and pass it through on another. */
@@ -125,6 +125,7 @@ function routeOf(back: Proxy, entrance?: Entrance): Route[] {
     backendPort,
     port: alone ? port : undefined,
     names: alone ? [front.name, back.name] : [back.name],
+    layer4: valueOf(http) === false,
     checkPath: valueOf(back.settings.checkStyle?.path),
     plainBackend: valueOf(http) && valueOf(decrypts) && !valueOf(servers.encrypts),
   }

@@ -2,7 +2,7 @@ import type { Remedies } from '../../balancer/model.js'
 
 export function remediesFor(frontend: string, backend: string, layer7: boolean): Remedies {
   const sections = frontend === backend ? frontend : `both ${frontend} and ${backend}`
-  const idle = `Add "timeout ${layer7 ? 'server' : 'tunnel'} 4h" to ${backend}.`
+  const idle = `Set "timeout ${layer7 ? 'server' : 'tunnel'} 4h" in ${backend}.`
   const check = `In ${backend}, make "option httpchk GET /readyz" the only check option, expect status 200, and give each server "check check-ssl verify none".`
   return {
     'lb/tls-terminated': `Set "mode tcp" in ${sections}, remove "ssl crt …" from the bind line, and on each server replace "ssl" with "check-ssl". The API server's certificate must hold the name that clients use.`,

@@ -7,13 +7,17 @@ import type { Directive } from '../../../syntax/scanner.js'
 import type { Listener } from '../../balancer/model.js'
 import { isWebPort } from '../../balancer/recognition.js'
 import { addressOf, commonPort, hostsOf, isSocketPath, portOf, type Address } from '../address.js'
-import { coversOnlyPublicPaths, IDENTITY_HEADER } from '../public-paths.js'
+import { setsIdentity } from '../identity.js'
+import { coversOnlyPublicPaths } from '../public-paths.js'
 import type { ProxyFile, Upstream } from '../route.js'
 import { HTTP_REMEDIES, STREAM_REMEDIES } from './remedies.js'
 import { onOrOff, Scope, secondsOf } from './scope.js'
 
 const STREAM_IDLE_SECONDS = 600
 const HTTP_IDLE_SECONDS = 60
+
+/** Only a pod reaches this name, so the proxy is one of the API's clients and not its endpoint. */
+const IN_CLUSTER_SERVICE = /^kubernetes\.default\b/
 
 export function readNginx(source: Source): ProxyFile {
   const root = { name: '', args: [], offset: 0, block: parseBlocks(source, 'nginx') }
@@ -64,7 +68,8 @@ function routesOf(
   const location = scope.enclosing('location')?.directive.args.at(-1)
   const layer7 = location !== undefined || scheme !== undefined
   const path = url.slice(url.indexOf(destination) + destination.length)
-  if (isSocketPath(destination) || [location ?? '', path].some(coversOnlyPublicPaths)) return []
+  if (isSocketPath(destination) || IN_CLUSTER_SERVICE.test(destination)) return []
+  if ([location ?? '', path].some(coversOnlyPublicPaths)) return []
 
   const server = scope.enclosing('server')
   const { addresses, ssl = unknown(at) } = server ? entrancesOf(server) : { addresses: [] }
@@ -89,6 +94,7 @@ function routesOf(
       backendPort,
       port: alone ? port : undefined,
       plainBackend: scheme === 'http',
+      layer4: !layer7,
       names: [target + path, location ?? '', ...(alone ? serverNames : [])],
     }
     const hosts = serverNames.filter((name) => name !== '_')
@@ -142,7 +148,7 @@ function httpSide(
     parsesHttp: known(true, at),
     forwardsIdentity: scope
       .inherited('proxy_set_header')
-      .some(({ args: [header = '', value] }) => IDENTITY_HEADER.test(header) && value !== ''),
+      .some(({ args: [header, value] }) => setsIdentity(header, value)),
     idleSeconds: scope.setting('proxy_read_timeout', secondsOf) ?? known(HTTP_IDLE_SECONDS, at),
     remedies: HTTP_REMEDIES,
   }

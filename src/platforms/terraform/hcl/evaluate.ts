@@ -12,14 +12,34 @@ const CONVERSIONS = new Set(['tolist', 'tomap', 'tonumber', 'toset', 'tostring',
 const isOpaque = (value: unknown): boolean => typeof value === 'string' && hasPlaceholder(value)
 const isSettled = (value: unknown): boolean => typeof value !== 'object' && !isOpaque(value)
 
+/** What the expressions of one folder can refer to. */
+export interface Names {
+  /** `var.x`, `local.x` and each resource's attributes, as `aws_lb.x.name`. */
+  values: ReadonlyMap<string, Expression>
+  /** The resources with a for_each, whose third step is a key. */
+  keyed: ReadonlySet<string>
+}
+
+/** One instance of a for_each. */
+export interface Each {
+  key: string
+  value: unknown
+}
+
 /** Gives expressions their values, within one folder. Whatever is unknown becomes a placeholder. */
 export class Evaluator {
   readonly #values = new Map<Expression, unknown>()
   readonly #sizes = new WeakMap<object, number>()
   #depth = 0
 
-  /** `named` holds `var.x`, `local.x` and each resource's attributes, as `aws_lb.x.name`. */
-  constructor(readonly named: ReadonlyMap<string, Expression>) {}
+  constructor(
+    readonly names: Names,
+    readonly instance?: { each: Each; folder: Evaluator },
+  ) {}
+
+  with(each: Each): Evaluator {
+    return new Evaluator(this.names, { each, folder: this })
+  }
 
   valueOf(expression: Expression): unknown {
     if (expression.is === 'literal') return expression.value
@@ -63,19 +83,17 @@ export class Evaluator {
   }
 
   #follow(path: readonly unknown[]): unknown {
+    const [root, , key] = path
+    if (root === 'each' && this.instance) return descend(this.instance.each, path.slice(1))
     const nameOf = (length: number): string => path.slice(0, length).join('.')
-    const length = path[0] === 'var' || path[0] === 'local' ? 2 : 3
-    const target = this.named.get(nameOf(length))
-    if (!target) return referenceTo(nameOf(path[0] === 'data' || path[0] === 'module' ? 3 : 2))
-    let value = this.valueOf(target)
-    for (const step of path.slice(length)) {
-      const key = String(step)
-      if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) {
-        return placeholderFrom(textsIn(value))
-      }
-      value = (value as Record<string, unknown>)[key]
+    if (this.names.keyed.has(nameOf(2))) {
+      const isKnown = typeof key === 'string' && !isOpaque(key)
+      return referenceTo(isKnown ? `${nameOf(2)}["${key}"]` : nameOf(2))
     }
-    return value
+    const length = root === 'var' || root === 'local' ? 2 : 3
+    const target = this.names.values.get(nameOf(length))
+    if (!target) return referenceTo(nameOf(root === 'data' || root === 'module' ? 3 : 2))
+    return descend((this.instance?.folder ?? this).valueOf(target), path.slice(length))
   }
 
   #sizeOf(value: unknown): number {
@@ -85,6 +103,17 @@ export class Evaluator {
     this.#sizes.set(value, size)
     return size
   }
+}
+
+function descend(from: unknown, steps: readonly unknown[]): unknown {
+  let value = from
+  for (const key of steps.map(String)) {
+    if (typeof value !== 'object' || value === null || !Object.hasOwn(value, key)) {
+      return placeholderFrom(textsIn(value))
+    }
+    value = (value as Record<string, unknown>)[key]
+  }
+  return value
 }
 
 function call(name: string, args: readonly unknown[]): unknown {

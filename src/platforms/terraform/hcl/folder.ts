@@ -1,17 +1,16 @@
 import { posix } from 'node:path'
 import { folderOf } from '../../../engine/folders.js'
 import { groupBy } from '../../../engine/group.js'
-import type { Path, Place } from '../../../engine/types.js'
-import { Field } from '../../../syntax/field.js'
-import type { Expression, Member } from '../../../syntax/hcl-expression.js'
+import type { Place } from '../../../engine/types.js'
+import type { Expression } from '../../../syntax/hcl-expression.js'
 import type { Block } from '../../../syntax/hcl.js'
-import { Declarations, type Declaration } from '../../balancer/declarations.js'
+import { Declarations } from '../../balancer/declarations.js'
 import type { TerraformSubject } from '../module.js'
 import { subjectsOf } from '../subjects.js'
-import { keptType } from '../types.js'
-import { Evaluator } from './evaluate.js'
+import { Evaluator, type Names } from './evaluate.js'
 import type { HclFile } from './file.js'
 import { movesIn, withMoves } from './moves.js'
+import { bodyOf, declare } from './resource.js'
 
 /** The files of one folder are one module. */
 export function linkFolders(files: readonly HclFile[]): TerraformSubject[] {
@@ -44,39 +43,17 @@ function assignedVariables(files: readonly HclFile[]): Map<string, Set<string>> 
 
 function linkFolder(files: readonly HclFile[], assigned: ReadonlySet<string>): TerraformSubject[] {
   const blocks = mergeOverrides(files)
-  const evaluator = new Evaluator(namedValues(blocks, assigned))
-  const fieldOf = ({ at, body }: Block): Field => {
-    const place = (path: Path): Place =>
-      placeIn({ at, value: { is: 'object', entries: body } }, path)
-    const value = evaluator.entriesOf(body)
-    return Field.root({
-      origin: at.origin,
-      value,
-      place,
-      placeInside: place,
-      spelling: () => undefined,
-    })
-  }
+  const evaluator = new Evaluator(namesIn(blocks, assigned))
   const ofType = (type: string): Block[] => blocks.filter((block) => block.type === type)
-
   const moves = movesIn(blocks)
-  const declarations = ofType('resource').flatMap((block): Declaration[] => {
-    const [type = ''] = block.labels
-    const [id, body] = [block.labels.join('.'), fieldOf(block)]
-    const count = body.get('count').value
-    if (count === 0) return []
-    const createsFirst = body.get('lifecycle', 0, 'create_before_destroy').value === true
-    const repeated = body.get('for_each').present || (count !== undefined && count !== 1)
-    const moved = moves.targets.has(id)
-    return [
-      { type: keptType(type) ?? type, id, body, repeated, moved, replacement: { createsFirst } },
-    ]
-  })
+  const declarations = ofType('resource').flatMap((block) => declare(block, evaluator, moves))
   const versions = [
-    ...ofType('terraform').map((block) => fieldOf(block).get('required_providers', 0, 'azurerm')),
+    ...ofType('terraform').map((block) =>
+      bodyOf(block, evaluator).get('required_providers', 0, 'azurerm'),
+    ),
     ...ofType('provider')
       .filter(({ labels }) => labels[0] === 'azurerm')
-      .map(fieldOf),
+      .map((block) => bodyOf(block, evaluator)),
   ].map((provider) => provider.text() ?? provider.get('version').text())
 
   const subjects = subjectsOf({
@@ -104,10 +81,8 @@ function mergeOverrides(files: readonly HclFile[]): Block[] {
   return [...blocks.values()]
 }
 
-function namedValues(
-  blocks: readonly Block[],
-  assigned: ReadonlySet<string>,
-): Map<string, Expression> {
+function namesIn(blocks: readonly Block[], assigned: ReadonlySet<string>): Names {
+  const keyed = new Set<string>()
   const named = new Map<string, Expression>()
   for (const { type, labels, body } of blocks) {
     const [name = ''] = labels
@@ -116,23 +91,11 @@ function namedValues(
       named.set(`var.${name}`, fallback.value)
     if (type !== 'locals' && type !== 'resource') continue
     const owner = type === 'locals' ? 'local' : labels.join('.')
+    if (type === 'resource' && body.has('for_each')) keyed.add(owner)
     for (const [key, { value }] of body) {
       // Classic balancers are referred to by name.
       if (name !== 'aws_elb' || key !== 'name') named.set(`${owner}.${key}`, value)
     }
   }
-  return named
-}
-
-/** The deepest part of the path that is written out in the block itself. */
-function placeIn(root: Member, path: Path): Place {
-  let member = root
-  for (const step of path) {
-    const { value } = member
-    const inList = value.is === 'list' ? value.items[Number(step)] : undefined
-    const next = value.is === 'object' ? value.entries.get(String(step)) : inList
-    if (!next) break
-    member = next
-  }
-  return { ...member.at, path }
+  return { values: named, keyed }
 }

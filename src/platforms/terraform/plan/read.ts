@@ -23,7 +23,7 @@ interface Entry extends Instance {
 }
 
 const ALIASES = ['id', 'arn', 'dns_name', 'private_ip', 'public_ip']
-const USER_DATA = ['user_data', 'custom_data']
+const USER_DATA = ['user_data', 'user_data_base64', 'custom_data']
 
 export function readPlan(document: Document): Plan[] {
   const { value } = document
@@ -37,11 +37,17 @@ export function readPlan(document: Document): Plan[] {
   const scripts = all.flatMap((each) =>
     USER_DATA.map((key) => each.get('change', 'after', key).value),
   )
-  const module = { isPlan: true, avoidsHairpin: textsIn(scripts).some(avoidsHairpin) }
+  const module = {
+    isPlan: true,
+    avoidsHairpin: textsIn(scripts).flatMap(plainAndDecoded).some(avoidsHairpin),
+  }
   const reduce = (read: (entry: Entry) => Declaration | undefined): TerraformSubject[] =>
     subjectsOf({ ...module, declarations: new Declarations(entries.flatMap((e) => read(e) ?? [])) })
 
-  const subjects = reduce((entry) => declareAfter(entry, configuration))
+  // Only the plan's own actions destroy anything, and not its absence from a later run.
+  const subjects = reduce((entry) => declareAfter(entry, configuration)).map((subject) =>
+    subject.kind === 'balancer' ? { ...subject, survivesRemoval: true } : subject,
+  )
   if (entries.every(({ actions }) => actions[0] === 'no-op')) return [{ subjects, changes: [] }]
   const identity = ({ kind, id }: TerraformSubject): string => `${kind} ${id}`
   const after = new Map(subjects.map((subject) => [identity(subject), subject]))
@@ -50,6 +56,11 @@ export function readPlan(document: Document): Plan[] {
     after: after.get(identity(before)),
   }))
   return [{ subjects, changes }]
+}
+
+/** A launch template takes its user data in base64. */
+function plainAndDecoded(script: string): string[] {
+  return [script, Buffer.from(script, 'base64').toString()]
 }
 
 function entryOf(field: Field): Entry[] {
@@ -101,16 +112,15 @@ function declareAfter(entry: Entry, configuration: Configuration): Declaration |
   const value = plannedValue(after.value, marks, (expression) =>
     configuration.referencesIn(expression, entry.module, entry.index),
   )
-  // The provider misses that a group which does not exist yet replaces an NLB, and plans an update.
-  if (
-    entry.actions[0] === 'update' &&
-    isRecord(value) &&
-    typeof value.security_groups === 'string'
-  ) {
-    if (value.security_groups.includes('aws_security_group.'))
-      value.security_groups = [value.security_groups]
-  }
-  return { ...declare(entry, after, value), replacement: replacementOf(entry) }
+  const seen = entry.actions[0] === 'update' ? withNewGroup(value) : value
+  return { ...declare(entry, after, seen), replacement: replacementOf(entry) }
+}
+
+/** The provider misses that a group which does not exist yet replaces an NLB, and plans an update. */
+function withNewGroup(value: unknown): unknown {
+  if (!isRecord(value) || typeof value.security_groups !== 'string') return value
+  const groups = value.security_groups
+  return groups.includes('aws_security_group.') ? { ...value, security_groups: [groups] } : value
 }
 
 function declare({ type, address }: Entry, side: Field, value: unknown): Declaration {
