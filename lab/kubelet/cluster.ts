@@ -26,6 +26,8 @@ export interface OneNodeCluster {
   env: { name: string; value: string }[]
   /** Changes the manifest, as a new control-plane node would bring a new one. */
   replaceStaticPod(revision: string): void
+  /** A control-plane node that has stopped reporting, and so has the most room for a new pod. */
+  addDeadMaster(): Promise<void>
   kubeletLog(): string
 }
 
@@ -42,6 +44,15 @@ function runDnsController(client: KubeClient, zone: Zone): ControlLoop {
       models.set(metadata.uid, model)
       await tickAgainst(client, model)
     }
+  })
+}
+
+async function addDeadMaster(client: KubeClient): Promise<void> {
+  const allocatable = { cpu: '1000', memory: '1000Gi', pods: '100' }
+  await client.create('/api/v1/nodes', {
+    metadata: { name: 'dead', labels: { 'node-role.kubernetes.io/control-plane': '' } },
+    spec: { taints: [{ key: 'node.kubernetes.io/unreachable', effect: 'NoSchedule' }] },
+    status: { allocatable, conditions: [{ type: 'Ready', status: 'Unknown' }] },
   })
 }
 
@@ -98,6 +109,7 @@ export async function startOneNodeCluster(name: string, image: Image): Promise<O
     mirrorPod: `${SYSTEM_PODS}/kube-apiserver-${NODE}`,
     env: Object.entries(env).map(([name, value]) => ({ name, value })),
     replaceStaticPod,
+    addDeadMaster: () => addDeadMaster(plane.admin),
     kubeletLog: () => kubelet.stderr,
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { load } from 'js-yaml'
 import t from 'tap'
+import { outputOf, runFairlead } from '../../lab/process.js'
 import { needs } from '../../lab/programs.js'
 import * as names from '../../src/kube/names.js'
 import { CHART, CLUSTER, EVERYTHING, NAME, NAMESPACE, render, template } from './render.js'
@@ -46,7 +47,6 @@ t.test('with a cluster, nothing depends on the name or on the CNI', HELM, async 
   t.notOk(chart.one('Deployment') ?? chart.one('Service'))
   for (const pod of [chart.one('DaemonSet').spec.template, chart.one('Job').spec.template]) {
     t.has(pod.spec, { hostNetwork: true, dnsPolicy: 'Default' })
-    t.strictSame(pod.spec.tolerations, [{ operator: 'Exists' }])
     for (const each of pod.spec.containers)
       t.equal(envOf(each).KUBERNETES_SERVICE_HOST, '127.0.0.1')
   }
@@ -54,6 +54,39 @@ t.test('with a cluster, nothing depends on the name or on the CNI', HELM, async 
     t.strictSame(clientConfig, { url: 'https://127.0.0.1:9871/validate' })
   }
   t.ok(chart.container('webhook').args.includes('--host=127.0.0.1'))
+})
+
+t.test('the server runs under any taint, but the hook avoids a dead node', HELM, async (t) => {
+  const [server, hook] = (await render({ cluster: CLUSTER })).pods
+  t.strictSame(server.tolerations, [{ operator: 'Exists' }])
+  const tolerates = (taint) => hook.tolerations.some(({ key = taint }) => key === taint)
+  t.ok(tolerates('node-role.kubernetes.io/control-plane'))
+  t.ok(tolerates('node.kubernetes.io/not-ready'), 'the CNI may be down with the name')
+  t.notOk(tolerates('node.kubernetes.io/unreachable'))
+})
+
+t.test('a hook or a test that failed cannot stop kOps from validating', HELM, async (t) => {
+  const deployment = { priorityClassName: 'system-cluster-critical' }
+  for (const values of [{ deployment }, { cluster: CLUSTER }]) {
+    const [server, ...others] = (await render(values)).pods
+    t.match(server.priorityClassName, /^system-/)
+    for (const pod of others) t.notOk(pod.priorityClassName)
+  }
+})
+
+t.test('every flag that the chart passes exists', HELM, async (t) => {
+  const dns = { zoneId: 'Z1', loadBalancer: 'api-1' }
+  const charts = [
+    await render({ cluster: CLUSTER, dns }),
+    await render({ tls: { source: 'cert-manager' } }),
+  ]
+  for (const { args } of charts.flatMap(({ pods }) => pods.flatMap((pod) => pod.containers))) {
+    const command = args.filter((arg) => /^[a-z]+$/.test(arg))
+    const help = outputOf(await runFairlead([...command, '--help']))
+    t.match(help, `Usage: fairlead ${command.join(' ')} `)
+    const flags = args.flatMap((arg) => /^--[^=]+/.exec(arg) ?? [])
+    for (const flag of flags) t.match(help, new RegExp(`^ +${flag} `, 'm'))
+  }
 })
 
 t.test('it renders the objects that the code looks for, with room to fill', HELM, async (t) => {
@@ -172,7 +205,14 @@ t.test('helm test probes the endpoint from a worker node', HELM, async (t) => {
     { key: 'node-role.kubernetes.io/control-plane', operator: 'DoesNotExist' },
     { key: 'node-role.kubernetes.io/api-server', operator: 'DoesNotExist' },
   ])
-  t.strictSame((await render({})).one('Pod').spec.containers[0].args, ['probe', config])
+
+  const podOf = async (values) => (await render(values)).one('Pod').spec
+  t.strictSame((await podOf({})).containers[0].args, ['probe', config])
+  t.match(await podOf({ guardedNames: [NAME] }), {
+    containers: [{ args: spec.containers[0].args }],
+  })
+  const nodeSelector = { 'node-role.kubernetes.io/control-plane': '' }
+  t.notHas((await podOf({ deployment: { nodeSelector } })).nodeSelector, nodeSelector)
 })
 
 t.test('Kubernetes 1.29 gets no admission policy, and 1.27 is refused', HELM, async (t) => {

@@ -32,19 +32,12 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
   const { plane, release, dnsController } = cluster
   const { admin } = plane
   const ENFORCE = { mode: 'enforce', cluster: cluster.name }
-  const NONE = { mode: 'enforce', cluster: 'none' }
+  const NONE = { mode: 'enforce', cluster: 'none', deployment: { replicas: 1 } }
 
   // Its labels differ, so an upgrade to it writes every object.
   const packages = scratchFolder()
   await plane.helm(['package', CHART, '--version=99.0.0', '--destination', packages])
   const nextChart = join(packages, 'fairlead-99.0.0.tgz')
-
-  async function held() {
-    await cluster.until('the name to be held', async () => {
-      const [gate, { metadata }] = [await admin.get(GATE), await dnsController.deployment()]
-      return gate.webhooks && cluster.record === 'alias' && !metadata.annotations[PAUSED_ANNOTATION]
-    })
-  }
 
   async function assertGivenBack(t) {
     await dnsController.settle()
@@ -77,7 +70,7 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
 
     await t.test(`${program} installs, and refuses an upgrade that forgets a value`, async (t) => {
       await release.apply(ENFORCE, { program })
-      await held()
+      await cluster.held()
       const forgetful = await release.tryApply({ mode: 'enforce' }, { program })
       t.match(forgetful, { status: 1, stderr: 'Every upgrade must state' })
     })
@@ -100,19 +93,24 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
   }
 
   await t.test('without the sidecar, the webhook answers through its Service', async (t) => {
-    await release.apply({ ...NONE, guardedNames: ['api.example.com'] })
-    const annotations = { 'dns.alpha.kubernetes.io/external': 'api.example.com' }
+    await release.apply({ ...NONE, guardedNames: [cluster.apiName] })
+    const annotations = { 'dns.alpha.kubernetes.io/external': cluster.apiName }
     const service = { metadata: { name: 'web', annotations }, spec: { ports: [{ port: 80 }] } }
     const create = () =>
       admin.create('/api/v1/namespaces/default/services', service, { dryRun: true })
     const refusal = await cluster.until('a refusal', () => create().then(() => '', String))
     t.match(refusal, 'claim/guarded-name')
-    t.match(await release.helm('test'), { status: 0 }, 'helm test passes')
+  })
+
+  await t.test('helm test fails when the name leads nowhere, and says why', async (t) => {
+    await release.apply({ ...NONE, guardedNames: [`gone.${cluster.name}`] })
+    t.match(await release.helm('test'), { status: 1 })
+    t.match(release.pods.container('fairlead-probe', 'probe').log, 'probe/unresolved')
   })
 
   await t.test('an upgrade adds the sidecar, and helm test probes the name', async (t) => {
     await release.apply(ENFORCE)
-    await held()
+    await cluster.held()
     t.match(await release.helm('test'), { status: 0 })
     t.match(release.pods.container('fairlead-probe', 'probe').log, cluster.apiName)
   })
@@ -122,9 +120,13 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
     const scrape = async (port) => (await fetch(`http://${address}:${port}/metrics`)).text()
     const { webhookMetrics, dnsMetrics } = release.ports
     const text = (await scrape(webhookMetrics)) + (await scrape(dnsMetrics))
-    for (const { expr } of await alertsOf(EVERYTHING)) {
-      for (const [name] of expr.matchAll(/fairlead_\w+/g))
-        t.ok(text.includes(`# TYPE ${name} `), name)
+    const expressions = (await alertsOf(EVERYTHING)).map(({ expr }) => expr).join('\n')
+    for (const name of new Set(expressions.match(/fairlead_\w+/g))) {
+      t.ok(text.includes(`# TYPE ${name} `), name)
+    }
+    // A healthy cluster has no findings, and so no sample that would show their labels.
+    for (const [, label, name] of expressions.matchAll(/by \((\w+)\) \((fairlead_\w+)\)/g)) {
+      t.match(text, new RegExp(`^${name}{.*\\b${label}=`, 'm'), `${name} has the label ${label}`)
     }
   })
 
@@ -136,7 +138,7 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
 
   await t.test('so does an upgrade to no sidecar', async (t) => {
     await release.apply(ENFORCE)
-    await held()
+    await cluster.held()
     outputOf(await release.tryApply(NONE))
     t.equal(await admin.find(GATE), undefined)
     await assertGivenBack(t)
@@ -146,10 +148,25 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
     t.match(await release.tryApply(NONE), { status: 0 })
   })
 
-  await t.test("the runbook's break-glass works with the name and fairlead down", async (t) => {
+  const tls = { source: 'secret', secretName: 'mine', caBundle: plane.authority.cert }
+
+  await t.test("with the user's own certificate, the gate strips a new master", async (t) => {
+    const { cert, key } = await plane.authority.issue({ commonName: 'mine', names: ['127.0.0.1'] })
+    await admin.create(`/api/v1/namespaces/${release.namespace}/secrets`, {
+      metadata: { name: tls.secretName },
+      type: 'kubernetes.io/tls',
+      stringData: { 'tls.crt': cert, 'tls.key': key },
+    })
+    await release.apply({ ...ENFORCE, tls }, { flags: ['--force-conflicts'] })
+    await cluster.held()
+    const commits = cluster.history.length
     await cluster.bootMaster()
-    await release.apply(ENFORCE)
-    await held()
+    await release.ready()
+    await cluster.held()
+    t.equal(cluster.history.length, commits, 'the zone is untouched')
+  })
+
+  await t.test("the runbook's break-glass works with the name and fairlead down", async (t) => {
     const containers = [...release.pods.containers('dns'), ...release.pods.containers('webhook')]
     await Promise.all(containers.map((container) => container.hold()))
     await admin.patch('/apis/apps/v1/namespaces/kube-system/deployments/dns-controller', {
@@ -162,6 +179,7 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
     const env = {
       HOME: plane.folder,
       KUBECONFIG: plane.kubeconfigFor(login, { server: 'https://127.0.0.1:1' }),
+      TMPDIR: plane.folder,
       NAME: cluster.apiName,
       NODE_ADDRESS: `127.0.0.1:${plane.port}`,
     }
@@ -169,13 +187,13 @@ t.test('the life of a release', needs(...CONTROL_PLANE, 'helm', 'helm3'), async 
     await cluster.until('all masters to be published', () => cluster.record === cluster.allMasters)
 
     for (const container of containers) container.release()
-    await release.apply(ENFORCE)
+    await release.apply({ ...ENFORCE, tls })
     t.ok(
       (await admin.get(GATE)).metadata.annotations[ON_GATE.released],
       'the mark outlives an upgrade',
     )
     t.equal(cluster.record, cluster.allMasters)
     outputOf(await cluster.fairlead('dns', 'release', '--undo', '--cluster', cluster.name))
-    await held()
+    await cluster.held()
   })
 })

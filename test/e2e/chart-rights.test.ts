@@ -5,7 +5,7 @@ import { CONTROL_PLANE, needs } from '../../lab/programs.js'
 import { until } from '../../lab/until.js'
 import { connect } from '../../src/kube/connect.js'
 import * as at from '../chart/cluster.js'
-import { CHART, CLUSTER, NAME, NAMESPACE } from '../chart/render.js'
+import { CHART, CLUSTER, NAME, NAMESPACE, render } from '../chart/render.js'
 
 const PODS = '/api/v1/namespaces/kube-system/pods'
 const API_SERVER = `${PODS}/kube-apiserver-a`
@@ -144,6 +144,17 @@ t.test("the chart's account", needs(...CONTROL_PLANE, 'helm'), async (t) => {
       if (request[3] !== 'RBAC') t.equal(await attempt(admin, request), 'allowed', 'others may')
     })
   }
+
+  await t.test("Pod Security's strictest level objects only to the host's network", async (t) => {
+    const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' }
+    await admin.create('/api/v1/namespaces', { metadata: { name: 'strict', labels } })
+    const create = (spec) =>
+      attempt(admin, ['create', '/api/v1/namespaces/strict/pods', { ...named('a'), spec }])
+    for (const pod of (await render({})).pods) t.equal(await create(pod), 'allowed')
+    const [server] = (await render({ cluster: CLUSTER })).pods
+    t.match(await create(server), /host namespaces/)
+    t.equal(await create({ ...server, hostNetwork: false }), 'allowed')
+  })
 
   await t.test("loses the sidecar's rights with the sidecar", async (t) => {
     const values = '--set=mode=audit,cluster=none,audit.enabled=false'

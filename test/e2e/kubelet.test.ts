@@ -31,11 +31,15 @@ async function underKubelet(t) {
       .tryHelm([...args, '-n', NAMESPACE], { input, timeoutMs })
       .then(outputOf)
       .catch(withLogs)
-  const apply = (values, ...flags) =>
+  const apply = (values) =>
     helm(
-      ['upgrade', '--install', 'fairlead', CHART, '--create-namespace', '-f', '-', ...flags],
+      ['upgrade', '--install', 'fairlead', CHART, '-f', '-'],
       JSON.stringify({ cluster: CLUSTER, image: { tag: image.tag }, env: cluster.env, ...values }),
     )
+  const rolledOut = () =>
+    plane
+      .kubectl(['-n', NAMESPACE, 'rollout', 'status', 'daemonset/fairlead'], { timeoutMs })
+      .catch(withLogs)
   const annotationsAt = (revision) =>
     eventually(`the mirror pod of the ${revision} manifest`, async () => {
       const { metadata } = await plane.admin.get(cluster.mirrorPod)
@@ -47,18 +51,32 @@ async function underKubelet(t) {
   zone.onCommit(() => history.push(record()))
 
   await t.test('in audit mode the pod turns ready, and plans with its own rights', async (t) => {
-    await apply({ mode: 'audit' }, '--wait')
+    // A mounted Secret, whose files a user other than root must be able to read.
+    const { cert, key } = await plane.authority.issue({ commonName: 'mine', names: ['127.0.0.1'] })
+    await plane.apply(
+      { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } },
+      {
+        apiVersion: 'v1',
+        kind: 'Secret',
+        metadata: { namespace: NAMESPACE, name: 'mine' },
+        stringData: { 'tls.crt': cert, 'tls.key': key },
+      },
+    )
+    const tls = { source: 'secret', secretName: 'mine', caBundle: plane.authority.cert }
+    await apply({ mode: 'audit', tls })
+    await rolledOut()
     const plan = await plane.tryKubectl([
       ...['-n', NAMESPACE, 'exec', 'daemonset/fairlead', '--'],
       ...['/nodejs/bin/node', '/app/dist/fairlead.js', 'dns', 'plan', '--cluster', CLUSTER],
       ...['--config', '/etc/fairlead/config/fairlead.yaml'],
     ])
-    t.match(plan, { status: 0, stdout: /pause dns-controller/i })
+    t.match(plan, { status: 0, stdout: /dns-controller from 1 to 0/ })
     t.strictSame(history, [])
   })
 
-  await t.test('in enforce mode it takes the name', async (t) => {
-    await apply({ mode: 'enforce' }, '--wait')
+  await t.test('in enforce mode, with its own CA now, it takes the name', async (t) => {
+    await apply({ mode: 'enforce' })
+    await rolledOut()
     await eventually('dns-controller to run again beside the alias', async () => {
       const path = '/apis/apps/v1/namespaces/kube-system/deployments/dns-controller'
       const [gate, { spec, status }] = [await plane.admin.get(GATE), await plane.admin.get(path)]
@@ -85,7 +103,8 @@ async function underKubelet(t) {
     t.strictSame(new Set(history), new Set(['alias']))
   })
 
-  await t.test('uninstalling gives the name back, with no gap', async (t) => {
+  await t.test('uninstalling gives the name back, even beside a dead master', async (t) => {
+    await cluster.addDeadMaster()
     await helm(['uninstall', 'fairlead', '--wait'])
     await eventually('the node to be published', () => record() === NODE_ADDRESS)
     t.notOk(history.includes('missing'))

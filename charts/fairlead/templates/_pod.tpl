@@ -24,7 +24,6 @@ broken.
 {{- define "fairlead.besideApiServer" -}}
 hostNetwork: true
 dnsPolicy: Default
-priorityClassName: system-node-critical
 affinity:
   nodeAffinity:
     requiredDuringSchedulingIgnoredDuringExecution:
@@ -34,25 +33,19 @@ affinity:
             - key: {{ . }}
               operator: Exists
         {{- end }}
-# Whatever the taint, an API server that runs there calls its own node's webhook.
-tolerations:
-  - operator: Exists
 {{- end -}}
 
 {{- define "fairlead.apiServerRoles" -}}
 ["node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/api-server"]
 {{- end -}}
 
-{{/* Where pods run without the sidecar. */}}
+{{/* Where the Deployment and its hook run. */}}
 {{- define "fairlead.placement" -}}
 nodeSelector:
   {{- merge (dict) .Values.deployment.nodeSelector (dict "kubernetes.io/os" "linux") | toYaml | nindent 2 }}
 {{- with .Values.deployment.tolerations }}
 tolerations:
   {{- toYaml . | nindent 2 }}
-{{- end }}
-{{- with .Values.deployment.priorityClassName }}
-priorityClassName: {{ . | quote }}
 {{- end }}
 {{- end -}}
 

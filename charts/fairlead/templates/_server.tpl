@@ -12,8 +12,15 @@ spec:
   {{- include "fairlead.pod" . | nindent 2 }}
   {{- if $sidecar }}
   {{- include "fairlead.besideApiServer" . | nindent 2 }}
+  priorityClassName: system-node-critical
+  # Whatever the taint, an API server that runs there calls its own node's webhook.
+  tolerations:
+    - operator: Exists
   {{- else }}
   {{- include "fairlead.placement" . | nindent 2 }}
+  {{- with .Values.deployment.priorityClassName }}
+  priorityClassName: {{ . | quote }}
+  {{- end }}
   topologySpreadConstraints:
     {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
     - topologyKey: {{ . }}
@@ -82,7 +89,10 @@ args:
   - --audit-interval={{ int .Values.audit.intervalSeconds }}
   - --namespace={{ .Release.Namespace }}
   {{- end }}
-  - --shutdown-delay={{ if $sidecar }}2{{ else }}5{{ end }}
+  {{- if not $sidecar }}
+  {{- /* The Service leads here until every API server has heard that the pod is going. */}}
+  - --shutdown-delay=5
+  {{- end }}
   - --log-level={{ .Values.logLevel }}
 {{ include "fairlead.env" (list . dict) }}
 ports:

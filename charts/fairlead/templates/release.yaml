@@ -5,6 +5,9 @@ Without that, the next master replaced would become the name's only address.
 An upgrade or a rollback to `cluster: none` removes the gate as an uninstall does. A template cannot
 know what the last revision was, so the Job runs each time, and ends at once if there is no gate.
 Argo CD renders every sync as an install, where the account may not exist yet, hence IsUpgrade.
+
+It has no priority class: a failed pod stays for its log, and `kops validate cluster` fails for as
+long as a critical pod is not ready.
 */ -}}
 {{- $sidecar := include "fairlead.sidecar" . -}}
 apiVersion: batch/v1
@@ -31,7 +34,17 @@ spec:
     spec:
       restartPolicy: Never
       {{- include "fairlead.pod" . | nindent 6 }}
-      {{- include ($sidecar | empty | ternary "fairlead.placement" "fairlead.besideApiServer") . | nindent 6 }}
+      {{- if $sidecar }}
+      {{- include "fairlead.besideApiServer" . | nindent 6 }}
+      # The same as dns-controller's. With all taints tolerated, it could be sent to a dead node.
+      tolerations:
+        - { key: node-role.kubernetes.io/control-plane, operator: Exists }
+        - { key: node-role.kubernetes.io/master, operator: Exists }
+        - { key: node.kubernetes.io/not-ready, operator: Exists }
+        - { key: node.cloudprovider.kubernetes.io/uninitialized, operator: Exists }
+      {{- else }}
+      {{- include "fairlead.placement" . | nindent 6 }}
+      {{- end }}
       containers:
         - name: release
           {{- include "fairlead.container" . | nindent 10 }}

@@ -1,4 +1,5 @@
 {{- /* From a worker, because a control-plane node reaches the API without the endpoint. */ -}}
+{{- $names := concat (include "fairlead.heldNames" . | fromJsonArray) .Values.guardedNames -}}
 apiVersion: v1
 kind: Pod
 metadata:
@@ -12,7 +13,13 @@ metadata:
 spec:
   restartPolicy: Never
   {{- include "fairlead.pod" . | nindent 2 }}
-  {{- include "fairlead.placement" . | nindent 2 }}
+  # Not deployment.nodeSelector, which may name the control plane.
+  nodeSelector:
+    kubernetes.io/os: linux
+  {{- with .Values.deployment.tolerations }}
+  tolerations:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
   affinity:
     nodeAffinity:
       requiredDuringSchedulingIgnoredDuringExecution:
@@ -22,7 +29,7 @@ spec:
               - key: {{ . }}
                 operator: DoesNotExist
               {{- end }}
-  {{- if include "fairlead.sidecar" . }}
+  {{- if $names }}
   # Asks the node's resolver, as the kubelet does.
   dnsPolicy: Default
   {{- end }}
@@ -35,7 +42,7 @@ spec:
       {{- include "fairlead.container" . | nindent 6 }}
       args:
         - probe
-        {{- with include "fairlead.heldNames" . | fromJsonArray }}
+        {{- with $names }}
         - https://{{ first . }}
         {{- end }}
         - --config=/etc/fairlead/config/fairlead.yaml
