@@ -2,10 +2,12 @@
 # The GitHub Action's command: finds the base, fetches it if the checkout lacks it, and checks.
 set -euo pipefail
 
+is_shallow() { [[ $(git rev-parse --is-shallow-repository) == true ]]; }
+
 fetch() {
   local depth=()
   # --depth would make a full clone shallow.
-  if [[ $(git rev-parse --is-shallow-repository) == true ]]; then depth=(--depth=1); fi
+  if is_shallow; then depth=(--depth=1); fi
   git fetch --quiet --no-tags ${depth[@]+"${depth[@]}"} origin "$1"
 }
 
@@ -17,7 +19,8 @@ if [[ $base == auto ]]; then
     base=$(git cat-file commit HEAD | sed -n '2s/^parent //p')
   fi
   if [[ $base =~ ^0+$ ]]; then
-    # The push made a new branch.
+    # The push made a new branch, and only the history shows where it left the default one.
+    if is_shallow; then git fetch --quiet --no-tags --unshallow origin "$GITHUB_SHA"; fi
     fetch "$DEFAULT_BRANCH"
     base=FETCH_HEAD
   elif [[ $base != none ]]; then

@@ -1,4 +1,5 @@
 // Pins the packed package's dependencies, so that none floats to a release that drops Node 20.
+// npm honours it in an install from a registry, and not in one from a tarball or from git.
 // The file exists only while npm packs: in a checkout it would override package-lock.json.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'

@@ -3,6 +3,7 @@ import { inspect } from 'node:util'
 import { Command, CommanderError } from 'commander'
 import { version } from '../engine/installation.js'
 import { JobError } from '../engine/job-error.js'
+import { reasonOf } from '../input/file-error.js'
 import { addCheck } from './check.js'
 import { addDns } from './dns.js'
 import { addExplain } from './explain.js'
@@ -21,8 +22,12 @@ function crash(error: unknown): never {
 
 process.on('uncaughtException', crash)
 for (const stream of [process.stdout, process.stderr]) {
-  // A reader that has seen enough, as `head` has, changes neither the work nor its status.
-  stream.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || crash(error))
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, as `head` has, changes neither the work nor its status.
+    if (error.code === 'EPIPE') return
+    if (stream === process.stdout) tell(`Cannot write to standard output: ${reasonOf(error)}.`)
+    process.exit(COULD_NOT_BE_DONE)
+  })
 }
 
 // Commands inherit these settings, so they come first.

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { InvalidArgumentError, type Command } from 'commander'
 import picocolors from 'picocolors'
 import { rules } from '../catalog.js'
@@ -49,7 +49,8 @@ export function addFormatOptions(command: Command): Command {
 function parseOutput(value: string, earlier: readonly Output[] = []): Output[] {
   const [, format, file] = /^([^=]+)=(.+)$/s.exec(value) ?? []
   if (!format || !file) throw new InvalidArgumentError('Write it like sarif=fairlead.sarif.')
-  if (earlier.some((output) => output.file === file)) {
+  if (file === '-') throw new InvalidArgumentError(`For standard output, use --format ${format}.`)
+  if (earlier.some((output) => resolve(output.file) === resolve(file))) {
     throw new InvalidArgumentError('Give each report a file of its own.')
   }
   return [...earlier, { format: oneOf(format, FORMAT_NAMES), file }]

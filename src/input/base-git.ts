@@ -5,18 +5,27 @@ import { LIMITS, tooLarge } from '../syntax/limits.js'
 import type { Base } from './base.js'
 import { contentOf } from './content.js'
 import { startingPoint } from './git-revision.js'
-import { Git, type Blob } from './git.js'
+import { Git, type Blob, type Listing } from './git.js'
 import { joinOrigin, originOf, pathWithin, type Content, type Input } from './input.js'
 import { statOf, TOOL_FOLDERS } from './walk.js'
 
 /** One git process serves about this much, so that many small files cost few processes. */
 const BATCH_BYTES = 8 * 1024 * 1024
 
-/** The repository that holds a path, which need not exist any more. */
+/**
+ * The repository that holds a path, which need not exist any more. Seen from outside, a submodule
+ * is part of its parent.
+ */
 export function repositoryOf(path: string): ReturnType<typeof Git.around> {
   let folder = resolve(path)
   while (!statOf(folder)?.isDirectory() && folder !== dirname(folder)) folder = dirname(folder)
-  return Git.around(folder)
+  let git = Git.around(folder)
+  while ('root' in git && pathWithin(git.root, '.') === undefined) {
+    const parent = git.superproject()
+    if (!parent) break
+    git = parent
+  }
+  return git
 }
 
 /** The earlier version of each of today's inputs, and the files that have gone from `paths`. */
@@ -30,7 +39,7 @@ export function baseInGit(
   const scopes = paths.map((path) => scopeOf(git, path))
   const { tree, caveat } = startingPoint(git, ref)
   if (tree === undefined) return { inputs: [] }
-  const files = git.files(tree)
+  const { files, gaps } = git.list(tree)
   const renames = git.renames(tree)
 
   const formerPaths = new Map<string, string>()
@@ -52,10 +61,7 @@ export function baseInGit(
     const blob = files.get(path) ?? linked.get(path)
     return blob ? [{ origin, blob }] : []
   })
-  const read = blobReader(
-    git,
-    found.map(({ blob }) => blob),
-  )
+  const read = blobReader(found.map(({ blob }) => blob))
   const named = new Set(today.filter((input) => input.named).map(({ origin }) => origin))
   const inputs = found.map(({ origin, blob }, index) => ({
     origin,
@@ -64,9 +70,13 @@ export function baseInGit(
   }))
   return {
     inputs,
-    caveat,
+    caveats: [...(caveat ? [caveat] : []), ...gaps.map(describeGap)],
     config: configFile === undefined ? undefined : configIn(git, tree, configFile),
   }
+}
+
+function describeGap({ folder, commit }: Listing['gaps'][number]): string {
+  return `The submodule ${originOf(folder)} lacks the base's commit, so its findings are new. In it, run: git fetch origin ${commit}`
 }
 
 /** A path of the run by its two names: as we show it, and as git knows it. */
@@ -110,19 +120,20 @@ function configIn(git: Git, tree: string, file: string): Input | undefined {
   const path = pathWithin(git.root, realPathOf(file))
   if (path === undefined) return undefined
   const blob = git.linkedFiles(tree, [path]).get(path)
-  const read = (): Content => (blob ? blobReader(git, [blob])(blob, 0) : { text: '' })
+  const read = (): Content => (blob ? blobReader([blob])(blob, 0) : { text: '' })
   return { origin: file, named: true, read }
 }
 
 /** Fetches a blob together with those that follow it in `order`. */
-function blobReader(git: Git, order: readonly Blob[]): (blob: Blob, index: number) => Content {
+function blobReader(order: readonly Blob[]): (blob: Blob, index: number) => Content {
   let batch = new Map<Blob, Buffer>()
   return (blob, index) => {
     if (blob.size > LIMITS.jsonBytes) return { text: '', fault: tooLarge(LIMITS.jsonBytes) }
     if (!batch.has(blob)) {
       let [end, bytes] = [index + 1, blob.size]
-      while ((bytes += order[end]?.size ?? Infinity) < BATCH_BYTES) end += 1
-      batch = git.contents(order.slice(index, end))
+      while (order[end]?.git === blob.git && (bytes += order[end]?.size ?? 0) < BATCH_BYTES)
+        end += 1
+      batch = blob.git.contents(order.slice(index, end))
     }
     return contentOf(batch.get(blob) ?? Buffer.alloc(0))
   }

@@ -5,6 +5,6 @@ export interface Base {
   inputs: readonly Input[]
   /** The base's own version of the configuration file, if it has one. */
   config?: Input
-  /** Something that the user should know about the comparison. */
-  caveat?: string
+  /** What the user should know about the comparison. */
+  caveats?: readonly string[]
 }

@@ -23,7 +23,7 @@ export function readFile(path: string): Content {
       closeSync(file)
     }
   } catch (error) {
-    return { text: '', fault: reasonOf(error) }
+    return { text: '', fault: reasonOf(error), unopened: true }
   }
 }
 

@@ -12,7 +12,7 @@ export function startingPoint(git: Git, ref: string): { tree?: string; caveat?: 
     const tree = git.resolve(`${ref}^{tree}`)
     // Before the first commit there is no HEAD, and everything is new.
     if (tree !== undefined || ref === 'HEAD') return { tree }
-    throw new JobError(`--base ${ref} is neither a path nor a git revision.${advice(git, ref)}`)
+    throw new JobError(`--base ${ref} is neither a path nor a git revision. ${advice(git, ref)}`)
   }
   const fork = git.parentsOfHead().includes(commit) ? commit : git.mergeBase(commit)
   if (fork !== undefined) return { tree: fork }
@@ -23,16 +23,21 @@ export function startingPoint(git: Git, ref: string): { tree?: string; caveat?: 
 }
 
 function advice(git: Git, ref: string): string {
+  if (/^[./]|\/$/.test(ref)) return 'Check the path.'
+  const [, start] = /^(.+?)\.\./.exec(ref) ?? []
+  if (start) return `Give one revision and no range, such as ${start}.`
   const shallow = git.isShallow()
-  const preamble = shallow
-    ? ' This clone is shallow. Run:\n  '
-    : ' If it is on the remote, run:\n  '
-  if (/[~^]/.test(ref))
-    return shallow ? `${preamble}git fetch --unshallow` : ' Check it with git log.'
-  const fetch = `${preamble}git fetch${shallow ? ' --depth=1' : ''} origin`
-  if (/^[0-9a-f]{40,64}$/.test(ref)) return `${fetch} ${ref}`
-  const branch = ref.replace(/^origin\//, '')
-  const target = branch === ref ? `refs/heads/${branch}` : `refs/remotes/${ref}`
-  const unshallow = shallow ? ' --unshallow' : ''
-  return `${didYouMean(ref, git.branchesAndTags())}${preamble}git fetch${unshallow} origin ${branch}:${target}`
+  const run = `${shallow ? 'This clone is shallow. Run' : 'If it is on the remote, run'}:\n  git fetch`
+  if (/^[0-9a-f]{40,64}$/.test(ref)) return `${run}${shallow ? ' --depth=1' : ''} origin ${ref}`
+  // Only a branch can be fetched by name: HEAD~3 or a short id comes with the history.
+  if (/^[0-9a-f]{7,}$/.test(ref) || !/^\w[\w./+-]*$/.test(ref)) {
+    return shallow ? `${run} --unshallow` : 'Check it with git log.'
+  }
+  const name = ref.replace(/^refs\/(?:heads|remotes)\//, '')
+  const remote = git.remotes().find((remote) => name.startsWith(`${remote}/`))
+  const refspec = remote
+    ? `${remote} ${name.slice(remote.length + 1)}:refs/remotes/${name}`
+    : `origin ${name}:${name}`
+  const guess = didYouMean(ref, git.branchesAndTags())
+  return `${guess} ${run}${shallow ? ' --unshallow' : ''} ${refspec}`.trimStart()
 }

@@ -1,10 +1,21 @@
 import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { JobError } from '../engine/job-error.js'
 import { reasonOf } from './file-error.js'
 
 export interface Blob {
   id: string
   size: number
+  /** The repository that holds it, which may be a submodule. */
+  git: Git
+}
+
+export interface Listing {
+  /** The regular files, by their path from the root. */
+  files: Map<string, Blob>
+  /** Submodules that are checked out, but lack the commit that the tree names. */
+  gaps: { folder: string; commit: string }[]
 }
 
 /** Asks git about one repository. Only plumbing that writes nothing, not even the index. */
@@ -42,13 +53,31 @@ export class Git {
     return this.#ask(['for-each-ref', '--format=%(refname:short)'])?.split('\n') ?? []
   }
 
-  /** The regular files of a tree, by their path from the root. */
-  files(tree: string): Map<string, Blob> {
+  remotes(): string[] {
+    return this.#ask(['remote'])?.split('\n') ?? []
+  }
+
+  /** The repository of which this one is a submodule. */
+  superproject(): Git | undefined {
+    const root = this.#ask(['rev-parse', '--show-superproject-working-tree'])
+    return root ? new Git(root) : undefined
+  }
+
+  /** What a tree holds, with the submodules that are checked out. */
+  list(tree: string, prefix = '', into: Listing = { files: new Map(), gaps: [] }): Listing {
     const listing = this.#run(['ls-tree', '-r', '-l', '-z', tree]).toString()
-    const entries = listing.matchAll(/(?<=^|\0)100\d+ blob (\w+) +(\d+)\t([^\0]+)/g)
-    return new Map(
-      [...entries].map(([, id = '', size, path = '']) => [path, { id, size: Number(size) }]),
+    const entries = listing.matchAll(
+      /(?<=^|\0)(?:100\d+ blob|160000 commit) (\w+) +(\S+)\t([^\0]+)/g,
     )
+    for (const [, id = '', size, path = ''] of entries) {
+      if (size !== '-') into.files.set(prefix + path, { id, size: Number(size), git: this })
+      else if (existsSync(join(this.root, path, '.git'))) {
+        const submodule = new Git(join(this.root, path))
+        if (submodule.resolve(`${id}^{tree}`)) submodule.list(id, `${prefix}${path}/`, into)
+        else into.gaps.push({ folder: submodule.root, commit: id })
+      }
+    }
+    return into
   }
 
   /** The files that those of the paths lead to that pass through a symbolic link of the tree. */
@@ -62,7 +91,7 @@ export class Git {
     return new Map(
       askable.flatMap((path, index) => {
         const [, id, size] = /^(\w+) blob (\d+)$/.exec(answers[index] ?? '') ?? []
-        return id ? [[path, { id, size: Number(size) }] as const] : []
+        return id ? [[path, { id, size: Number(size), git: this }] as const] : []
       }),
     )
   }
@@ -100,6 +129,14 @@ export class Git {
   }
 }
 
+/** A git hook runs with these set for its own repository, which would override `-C`. */
+const OF_ONE_REPOSITORY = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+}
+
 function spawn(folder: string, args: readonly string[], input?: string) {
-  return spawnSync('git', ['-C', folder, ...args], { input, maxBuffer: Infinity })
+  const env = { ...process.env, ...OF_ONE_REPOSITORY }
+  return spawnSync('git', ['-C', folder, ...args], { env, input, maxBuffer: Infinity })
 }

@@ -13,6 +13,8 @@ export interface Content {
   text: string
   /** Why `text` is empty, or only the start of the file. */
   fault?: string
+  /** The system refused to read it, so only its name can tell what it is. */
+  unopened?: boolean
 }
 
 export const STANDARD_INPUT = '<stdin>'

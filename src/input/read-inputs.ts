@@ -9,6 +9,10 @@ import { looksLikeOurs, readSource, type Outcome } from './read-source.js'
 const NEVER_OURS =
   /\.(?:md|mdx|rst|adoc|html?|css|svg|patch|diff|log|go|py|rb|[cm]?[jt]sx?|java|rs|[ch]|sh|bash|ps1|rego|png|jpe?g|gif|ico|pdf|zip|t?gz|jar|wasm|woff2?|tfstate|backup|bak|orig|rej)$|~$/i
 
+const OFTEN_OURS = /\.(?:ya?ml|json|tf|cfg|conf)$/i
+
+const MAKE_READABLE = 'Make it readable, or add it to "exclude" in fairlead.yaml.'
+
 export interface ReadOptions {
   isExcluded(origin: string): boolean
   /** The absolute paths of kustomize patches. */
@@ -43,14 +47,16 @@ export async function readInputs(
 async function readInput(reading: Reading, input: Input, options: ReadOptions): Promise<Outcome> {
   const { origin, named } = input
   if (options.isExcluded(origin) || (!named && NEVER_OURS.test(origin))) return 'skipped'
-  const { text, fault } = input.read()
+  const { text, fault, unopened } = input.read()
   const source = sourceOf(origin, text, options.earlier)
   const expected = named || (options.wasOurs?.(origin) ?? false)
   const isPatch = options.patches.size > 0 && options.patches.has(resolve(origin))
   if (fault === undefined && !isPatch) return readSource(reading, source, expected)
 
-  if (!expected && !looksLikeOurs(reading, source)) return 'skipped'
+  const mayBeOurs = unopened ? OFTEN_OURS.test(origin) : looksLikeOurs(reading, source)
+  if (!expected && !mayBeOurs) return 'skipped'
   const template = isPatch ? 'kustomize' : undefined
-  reading.addUnread({ at: source.place(0), cause: fault ?? 'it is a fragment', template })
+  const remedy = unopened ? MAKE_READABLE : undefined
+  reading.addUnread({ at: source.place(0), cause: fault ?? 'it is a fragment', template, remedy })
   return 'notJudged'
 }

@@ -3,6 +3,7 @@ import type { Reading } from '../engine/reading.js'
 import { jsonDocuments, startsLikeJson } from '../syntax/json.js'
 import { LIMITS } from '../syntax/limits.js'
 import { isRecord, subDocument } from '../syntax/object.js'
+import { slipIn } from '../syntax/slips.js'
 import { templateLanguage } from '../syntax/template.js'
 import { yamlDocuments } from '../syntax/yaml.js'
 
@@ -55,7 +56,8 @@ export async function readSource(
 
   if (faults.length === 0) return recognised ? 'judged' : 'skipped'
   if (!expected && !recognised && !looksLikeOurs(reading, source)) return 'skipped'
-  for (const { at, message } of faults.slice(0, MAX_FAULTS)) {
+  const slip = slipIn(source)
+  for (const { at, message } of slip ? [slip] : faults.slice(0, MAX_FAULTS)) {
     const template = templateLanguage(source.text, at.position?.line ?? 1)
     reading.addUnread({ at, cause: message, template })
     if (template) break

@@ -30,13 +30,16 @@ const FUNCTION_TAGS = [
   }),
 ]
 
-const KEPT_AS_TEXT = ['binary', 'timestamp'].map((name) =>
-  yaml.defineScalarTag(`tag:yaml.org,2002:${name}`, { identify: () => false, resolve: String }),
-)
+/** kubectl passes over a `!!` tag that it has no use for, such as `!!set` or `!!python/str`. */
+const IGNORED_TAGS = [
+  yaml.defineScalarTag('tag:yaml.org,2002:', { ...ANY_TAG, resolve: (text) => text }),
+  { ...yaml.seqTag, ...ANY_TAG, tagName: 'tag:yaml.org,2002:' },
+  { ...yaml.mapTag, ...ANY_TAG, tagName: 'tag:yaml.org,2002:' },
+]
 
 /** As kubectl reads: merge keys, `yes` and `on` as booleans, no dates, and the last duplicate. */
 export const LIKE_KUBECTL = {
-  schema: yaml.CORE_SCHEMA.withTags(yaml.mergeTag, yaml.boolYaml11Tag, KEPT_AS_TEXT, FUNCTION_TAGS),
+  schema: yaml.CORE_SCHEMA.withTags(yaml.mergeTag, yaml.boolYaml11Tag, IGNORED_TAGS, FUNCTION_TAGS),
   json: true,
 }
 

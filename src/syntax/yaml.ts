@@ -11,6 +11,8 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^nesting exceeded/, TOO_DEEP],
   [/^deficient indentation/, 'a quote or bracket above is not closed'],
   [/complex keys/, 'a mapping or list stands where a key should'],
+  // The parser would quote it, and it may be a password that starts with an exclamation mark.
+  [/\btag\b/, 'a tag is malformed; put a value that starts with ! in quotes'],
 ]
 
 /** Each document of a YAML stream, or the fault that stands in its place. */

@@ -19,11 +19,18 @@ export function install(plane: ControlPlane, values: object) {
   return plane.helm(args, { input: JSON.stringify(values) })
 }
 
-/** A definition that accepts any fields. Returns once the kind is served. */
-export async function define(plane: ControlPlane, apiVersion, kind, scope = 'Namespaced') {
+const ANY_FIELDS = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }
+
+/** Defines a custom resource, and returns once the kind is served. */
+export async function define(
+  plane: ControlPlane,
+  apiVersion,
+  kind,
+  scope = 'Namespaced',
+  openAPIV3Schema = ANY_FIELDS,
+) {
   const [group, name] = apiVersion.split('/')
   const plural = `${kind.toLowerCase()}${kind.endsWith('s') ? 'es' : 's'}`
-  const openAPIV3Schema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true }
   const versions = [{ name, served: true, storage: true, schema: { openAPIV3Schema } }]
   await plane.admin.create('/apis/apiextensions.k8s.io/v1/customresourcedefinitions', {
     metadata: {

@@ -52,7 +52,8 @@ t.test('a job that cannot be done exits 2, and says what to do', async (t) => {
     'check --fromat json': 'Did you mean --format?',
     'check --format serif': 'Did you mean sarif?',
     'check --output report.json': 'Write it like sarif=fairlead.sarif.',
-    'check --output json=a --output junit=a': 'a file of its own',
+    'check --output json=a --output junit=./a': 'a file of its own',
+    'check --output json=-': 'use --format json',
     'check good.yaml --output json=bad.yaml/x': 'Cannot write bad.yaml/x',
     'check --kops-version new': 'Give a version such as 1.30',
     'check god.yaml': 'Cannot read god.yaml: no such file or directory. Did you mean good.yaml?',
@@ -114,13 +115,34 @@ t.test('a closed pipe ends quietly, with the status of the findings', async (t) 
   t.same(result, { status: 1, stdout: 'error  kops/equal-names  <stdin>:17:3\n', stderr: '' })
 })
 
-t.test('check loads no AWS, Kubernetes or server code', async (t) => {
-  const { stderr } = await fairlead('check bad.yaml --config soft/fairlead.yaml', {
-    env: { NODE_DEBUG: 'esm' },
-  })
-  const loaded = new Set(stderr.match(/(?<=node_modules\/)(@[\w-]+\/)?[\w.-]+/g))
-  t.same([...loaded].sort(), ['picomatch', 'zod'])
+t.test('standard output that cannot be written is a job not done', async (t) => {
+  const script = '"$0" "$1" check good.yaml 1<good.yaml'
+  const result = await run('bash', ['-c', script, process.execPath, FAIRLEAD], { cwd })
+  t.match(result, { status: 2, stderr: /^fairlead: Cannot write to standard output: .*\n$/ })
 })
+
+t.test(
+  'check loads no AWS, Kubernetes or server code, and no parser that it has no use for',
+  async (t) => {
+    const { stderr } = await fairlead('check bad.yaml --config soft/fairlead.yaml', {
+      env: { NODE_DEBUG: 'esm' },
+    })
+    const packages = new Set(stderr.match(/(?<=node_modules\/)(@[\w-]+\/)?[\w.-]+/g))
+    t.same([...packages].sort(), ['picomatch', 'zod'])
+
+    // The build heads each of our modules in a chunk with its path.
+    const chunks = new Set(stderr.match(/(?<=\/)dist\/[\w-]+\.js/g))
+    const modules = [...chunks].flatMap(
+      (chunk) => readFileSync(chunk, 'utf8').match(/(?<=^\/\/ )src\/.*/gm) ?? [],
+    )
+    t.ok(modules.includes('src/syntax/yaml.ts'))
+    const unwanted = /^src\/(dns\/aws|kube\/client|webhook\/server|syntax\/(hcl|haproxy|nginx)\.ts)/
+    t.same(
+      modules.filter((path) => unwanted.test(path)),
+      [],
+    )
+  },
+)
 
 t.test('explain', async (t) => {
   t.test('lists the rules, or one family', async (t) => {

@@ -100,6 +100,29 @@ t.test('--base REF', async (t) => {
     t.same((await against(repository, 'HEAD', 'live')).found, [switched('live/prod.yaml')])
   })
 
+  t.test('a submodule has the past that the revision names', async (t) => {
+    const inner = Repository.with({ 'old.yaml': OLD, 'prod.yaml': PROD })
+    const outer = Repository.with({ 'a.yaml': kopsSpec('a.example.com') })
+    outer.git('-c', 'protocol.file.allow=always', 'submodule', 'add', inner.folder, 'sub')
+    outer.commit()
+    writeFiles(outer.folder, { 'sub/prod.yaml': SWITCHED })
+    for (const paths of [[], ['sub', 'a.yaml']]) {
+      const { found } = await against(outer, 'HEAD', ...paths)
+      t.same(found, [existing('sub/old.yaml'), switched('sub/prod.yaml')])
+    }
+
+    outer.git('update-index', '--cacheinfo', `160000,${inner.commit()},sub`)
+    outer.git('commit', '--message=Move on')
+    t.match(await against(outer, 'HEAD'), { stderr: /sub lacks .* git fetch origin \w{40}/ })
+  })
+
+  t.test("a git hook's variables do not move the repository's root", async (t) => {
+    const { folder } = Repository.with({ 'clusters/old.yaml': OLD })
+    const env = { GIT_DIR: join(folder, '.git') }
+    const { found } = await check(folder, ['clusters', '--base', 'HEAD'], { env })
+    t.same(found, [existing('clusters/old.yaml')])
+  })
+
   t.test('what landed on the ref since the branch left it is not undone', async (t) => {
     const repository = Repository.with({ 'old.yaml': OLD })
     repository.git('branch', 'topic')
@@ -131,7 +154,14 @@ t.test('--base REF', async (t) => {
     const first = origin.git('rev-parse', 'HEAD')
     origin.git('switch', '--create', 'topic')
     origin.commit({ 'notes.txt': '' })
-    for (const ref of ['origin/main', 'main', 'HEAD~1', first]) {
+    for (const ref of [
+      'origin/main',
+      'refs/remotes/origin/main',
+      'main',
+      first.slice(0, 8),
+      'HEAD~1',
+      first,
+    ]) {
       const clone = origin.shallowClone()
       const { status, stderr } = await against(clone, ref)
       t.same([status, /clone is shallow/.test(stderr)], [2, true], stderr)
@@ -161,6 +191,9 @@ t.test('--base REF', async (t) => {
     const refusals = [
       [repository, ['mian'], /neither a path nor a git revision. Did you mean main\?/],
       [repository, ['release'], /both a path and a git revision. Write .\/release or release\^0/],
+      [repository, ['main...HEAD'], /no range, such as main\./],
+      [repository, ['./rendered'], /revision\. Check the path/],
+      [repository, ['x;y'], /Check it with git log/],
       [repository, [''], /--base is empty/],
       [repository, ['HEAD', '-'], /Standard input has no earlier version/],
       [{ folder: folderWith({ 'prod.yaml': PROD }) }, ['main'], /not a git repository/],

@@ -5,6 +5,10 @@ import { load } from 'js-yaml'
 import t from 'tap'
 import { equalNamesSpec, kopsSpec } from '../../lab/kops-spec.js'
 import { folderWith, Repository } from '../../lab/repository.js'
+import { platforms } from '../../src/catalog.js'
+import { Reading } from '../../src/engine/reading.js'
+import { fileInput } from '../../src/input/files.js'
+import { readInputs } from '../../src/input/read-inputs.js'
 import { check } from '../cli/check/run.js'
 
 const BAD = equalNamesSpec('a.example.com')
@@ -78,6 +82,34 @@ t.test('what cannot be judged', async (t) => {
     const { found, report } = await check(folder, ['other.yaml', 'logo'])
     t.same(found, ['new input/unreadable logo:1', 'new input/unreadable other.yaml:1'])
     t.match(report.findings[0].message, 'it is not text in UTF-8 or UTF-16')
+  })
+
+  t.test('names what pasting or merging has left behind', async (t) => {
+    const { found, report } = await check(
+      folderWith({
+        'conflict.yaml': `${BAD}<<<<<<< HEAD\na: 1\n=======\na: 2\n>>>>>>> topic\n`,
+        'fence.yaml': `\`\`\`yaml\n${BAD}\`\`\`\n`,
+        'space.yaml': BAD.replace('kind: ', 'kind:\u00a0'),
+      }),
+    )
+    t.same(
+      found,
+      ['conflict.yaml:18', 'fence.yaml:1', 'space.yaml:2'].map(
+        (at) => `new input/unreadable ${at}`,
+      ),
+    )
+    t.match(
+      report.findings,
+      [/merge conflict/, /code fence/, /no-break/].map((message) => ({ message })),
+    )
+  })
+
+  t.test('a file that cannot be opened goes by its name', async (t) => {
+    // Permissions would not stop root.
+    const inputs = ['gone.yaml', 'gone.key'].map((name) => fileInput(join(folder, name), false))
+    const options = { isExcluded: () => false, patches: new Set() }
+    const outcomes = await readInputs(new Reading(platforms), inputs, options)
+    t.same([...outcomes.values()], ['notJudged', 'skipped'])
   })
 
   t.test('a patch is known even when it is named alone', async (t) => {

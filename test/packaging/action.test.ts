@@ -92,6 +92,10 @@ t.test('the Action', async (t) => {
     repository.git('switch', '--create', 'topic')
     repository.commit(SWITCH)
     repository.commit()
+    // What main has gained since must not look undone.
+    repository.git('switch', 'main')
+    repository.commit({ 'clusters/legacy/cluster.yaml': kopsSpec('legacy.example.com') })
+    repository.git('switch', 'topic')
     for (const [name, event] of [
       ['push', { before }],
       ['push', { before: '0'.repeat(40) }],

@@ -76,6 +76,24 @@ t.test('YAML', async (t) => {
     )
   })
 
+  t.test('and the comments, escapes, dashes and tags that it accepts', async (t) => {
+    const line = `a: [[cat, -], "it\\'s", !!set { b }, !!python/str c, last]#why`
+    const [document] = parse(line, 'd: |#why', '  e', 'f: 1')
+    t.same(document.value, {
+      a: [['cat', '-'], "it's", { b: null }, 'c', 'last'],
+      d: 'e\n',
+      f: 1,
+    })
+    t.equal(spot(document.place(['a', 4])), `1:${line.indexOf('last') + 1}`)
+    t.same(valuesOf(parse('a: [-, -, -]', 'b: c: d')), ['2:5'], 'a later fault keeps its place')
+  })
+
+  t.test('a fault quotes no value', async (t) => {
+    for (const value of ['!hunter2!a b', '*hunter2', '!!int hunter2', '!<hunter2> b']) {
+      t.notMatch(parse(`password: ${value}`)[0].message, 'hunter2')
+    }
+  })
+
   t.test('one bad document costs no other', async (t) => {
     const results = parse(
       'a: 1',

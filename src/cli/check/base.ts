@@ -23,7 +23,7 @@ export async function listWithBase(
   if (given === '') throw new JobError('--base is empty. Give it a git revision or a path.')
   const isPath = given === '-' || statOf(given) !== undefined
   const [today, base] = (isPath ? fromPath : fromGit)(paths, given, config)
-  if (base.caveat) tell(base.caveat)
+  for (const caveat of base.caveats ?? []) tell(caveat)
   return { today, earlier: base.inputs, earlierConfig: await configOf(base, config) }
 }
 

@@ -1,0 +1,16 @@
+import { Unreadable, type Source } from '../engine/platform.js'
+
+const SLIPS: readonly (readonly [RegExp, string])[] = [
+  [/^<{7} /m, 'it holds a merge conflict'],
+  [/^```/m, "it holds Markdown's code fence"],
+  [/^[ -]{0,200}[\w./"-]{1,200}:\u00a0/m, 'a no-break space follows a key, where a space should'],
+]
+
+/** What pasting or merging leaves behind. A parser trips over it later, and blames something else. */
+export function slipIn(source: Source): Unreadable | undefined {
+  for (const [pattern, cause] of SLIPS) {
+    const match = pattern.exec(source.text)
+    if (match) return new Unreadable(cause, source.place(match.index))
+  }
+  return undefined
+}
