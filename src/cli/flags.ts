@@ -35,11 +35,15 @@ export function parseNames(value: string, earlier: readonly string[] = []): stri
   throw new InvalidArgumentError('Give a DNS name, like api.internal.prod.example.com.')
 }
 
-/** Makes the parser of a flag that takes seconds, with fractions, within bounds. */
+export const DAY = 86_400
+const SECONDS_IN: Record<string, number> = { s: 1, m: 60, h: 3600 }
+
+/** Makes the parser of a flag that takes a time: seconds, or a number with `s`, `m` or `h`. */
 export function secondsBetween(least: number, most: number): (value: string) => number {
   return (value) => {
-    const seconds = /^\d+(\.\d+)?$/.test(value) ? Number(value) : NaN
+    const [, count, unit = ''] = /^(\d+(?:\.\d+)?)([smh])?$/.exec(value) ?? []
+    const seconds = Number(count) * (SECONDS_IN[unit] ?? 1)
     if (seconds >= least && seconds <= most) return seconds
-    throw new InvalidArgumentError(`Give a number of seconds from ${least} to ${most}.`)
+    throw new InvalidArgumentError(`Give a time from ${least} to ${most} s, such as 90, 90s or 6m.`)
   }
 }

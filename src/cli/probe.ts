@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander'
+import type { Command } from 'commander'
 import { loadConfig } from '../config.js'
 import { judge } from '../engine/judge.js'
 import { applyPolicy } from '../engine/waivers.js'
@@ -6,9 +6,13 @@ import { endpointOf, isServing } from '../probe/endpoint.js'
 import type { Request } from '../probe/plan.js'
 import { probeRules } from '../probe/rules/index.js'
 import { printable } from '../report/printable.js'
+import { DAY, secondsBetween } from './flags.js'
 import { addExamples } from './help.js'
+import { endpointFields } from './probe/fields.js'
 import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
 import { tell } from './terminal.js'
+
+const parseTime = secondsBetween(1, DAY)
 
 export function addProbe(program: Command): void {
   const command = program
@@ -26,8 +30,8 @@ export function addProbe(program: Command): void {
       (host: string, earlier?: string[]) => [...(earlier ?? []), host],
     )
     .option('--dns-server <address>', "ask this DNS server instead of the system's resolver")
-    .option('--idle <time>', 'hold a quiet watch this long, such as 90s or 6m', parseSeconds)
-    .option('--timeout <time>', 'how long an address may take', parseSeconds, 3)
+    .option('--idle <time>', 'hold a quiet watch this long, such as 90s or 6m', parseTime)
+    .option('--timeout <time>', 'how long an address may take', parseTime, 3)
     .action(probe)
   addExamples(addReportOptions(command), [
     ['fairlead probe', "the current context's endpoint"],
@@ -40,13 +44,6 @@ export function addProbe(program: Command): void {
       'a new balancer, before the name moves',
     ],
   ])
-}
-
-function parseSeconds(text: string): number {
-  const [, count, unit] = /^(\d+)([smh]?)$/.exec(text) ?? []
-  const seconds = Number(count) * (unit === 'h' ? 3600 : unit === 'm' ? 60 : 1)
-  if (seconds >= 1 && seconds <= 86_400) return seconds
-  throw new InvalidArgumentError('Give a time from 1s to 24h, such as 90s or 6m.')
 }
 
 async function probe(url: string | undefined, options: Request & ReportOptions): Promise<void> {
@@ -67,7 +64,7 @@ async function probe(url: string | undefined, options: Request & ReportOptions):
     findings: applyPolicy(findings, config.policy, probeRules, endpoint.now),
     preface: (colors) =>
       describeEndpoint(`https://${endpoint.id}`, seen, { ...colors, quote: printable }),
-    fields: { endpoint: seen },
+    fields: { endpoint: endpointFields(seen) },
   })
 
   // A test that was asked for and could not be run must not look like a pass.

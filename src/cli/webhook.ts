@@ -3,6 +3,7 @@ import { isAddress } from '../net/address.js'
 import {
   addLogLevelOption,
   addMetricsOptions,
+  DAY,
   parseNames,
   parsePort,
   secondsBetween,
@@ -46,13 +47,13 @@ export function addWebhook(program: Command): void {
         .conflicts(['tlsCert', 'tlsKey']),
     )
     .option(
-      '--audit-interval <seconds>',
+      '--audit-interval <time>',
       'also check the running cluster this often, and publish a report',
-      secondsBetween(1, 86_400),
+      secondsBetween(1, DAY),
     )
     .option('--namespace <name>', "where the audit's Lease is kept", 'fairlead')
     .option(
-      '--shutdown-delay <seconds>',
+      '--shutdown-delay <time>',
       'how long to go on answering after SIGTERM',
       secondsBetween(0, 3600),
       0,

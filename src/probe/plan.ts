@@ -55,7 +55,8 @@ export function planProbe(request: Request, onNoLogin: (why: string) => void): P
         return undefined
       }
     },
-    idleSeconds: request.idle,
+    // The API server takes whole seconds.
+    idleSeconds: request.idle && Math.ceil(request.idle),
     timeoutSeconds: request.timeout,
   }
 }

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { DEFAULT_TIMING } from '../../dns/settings.js'
 import { isHostName, normalizeName } from '../../net/dns-name.js'
-import { parseNames, secondsBetween } from '../flags.js'
+import { DAY, parseNames, secondsBetween } from '../flags.js'
 
 /** Which names, in which zone. */
 export interface NameFlags {
@@ -24,8 +24,6 @@ export interface ControllerFlags extends NameFlags, TimingFlags {
   kubernetes: boolean
   probe: boolean
 }
-
-const DAY = 86_400
 
 export function clusterOption(help = "the kOps cluster's name"): Option {
   return new Option('--cluster <name>', help).argParser(parseCluster)
@@ -54,19 +52,19 @@ export function addControllerOptions(command: Command): Command {
     .addOption(contextOption().conflicts('kubernetes'))
     .option('--no-kubernetes', 'manage the record alone, where no dns-controller runs')
     .option('--no-probe', 'skip the TLS handshake, if the balancer is out of reach from here')
-    .option('--settle <seconds>', settle, secondsBetween(0, DAY), DEFAULT_TIMING.settle / 1000)
+    .option('--settle <time>', settle, secondsBetween(0, DAY), DEFAULT_TIMING.settle / 1000)
 }
 
 export function addPauseDeadlineOption(command: Command): Command {
   const help = 'how long dns-controller may stay paused'
   const seconds = DEFAULT_TIMING.pauseDeadline / 1000
-  return command.option('--pause-deadline <seconds>', help, secondsBetween(1, DAY), seconds)
+  return command.option('--pause-deadline <time>', help, secondsBetween(1, DAY), seconds)
 }
 
 export function addIntervalOption(command: Command): Command {
   const help = 'the time between two syncs with nothing to do'
   const seconds = DEFAULT_TIMING.interval / 1000
-  return command.option('--interval <seconds>', help, secondsBetween(0.01, DAY), seconds)
+  return command.option('--interval <time>', help, secondsBetween(0.01, DAY), seconds)
 }
 
 function parseCluster(value: string): string {

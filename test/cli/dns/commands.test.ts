@@ -142,7 +142,7 @@ t.test('fairlead dns', async (t) => {
       [['sync', ...ALONE, '--name', '*.example.com'], 'Give a DNS name'],
       [['sync', ...ALONE, '--name', 'api.internal.test.example.com'], "another cluster's API name"],
       [['sync', ...ALONE, '--context', 'prod'], 'cannot be used with'],
-      [['run', ...ALONE, '--interval', '0'], 'Give a number of seconds'],
+      [['run', ...ALONE, '--interval', '0'], 'Give a time from 0.01'],
       [['stauts'], 'Did you mean status?'],
     ]
     for (const [args, message] of cases) {
