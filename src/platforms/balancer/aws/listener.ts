@@ -59,7 +59,8 @@ export function groupCandidate({ product }: AwsBalancer, group: TargetGroup): Ca
   // A target's own port outranks the group's.
   const backendPort = targets[0]?.port.number() ?? group.port.number()
   const check = checkOf(group, isNlb, backendPort)
-  const toProxies = [id, ...group.instances].some((name) => PROXY_NAME.test(name))
+  const targetNames = targets.map((target) => target.id.text() ?? '')
+  const toProxies = [id, ...group.instances, ...targetNames].some((name) => PROXY_NAME.test(name))
   return {
     listener: {
       id,

@@ -1,4 +1,3 @@
-import { valueOf } from '../../../engine/fact.js'
 import type { Severity } from '../../../engine/types.js'
 import type { Balancer } from '../model.js'
 import { balancerRule, nameOf } from '../rule.js'
@@ -31,7 +30,8 @@ export const hairpin = balancerRule({
 })
 
 function weigh({ internal, controlPlane }: Balancer): [Severity, string] {
-  if (valueOf(internal) !== true) return ['note', 'That holds only if the balancer is internal.']
+  if (!internal?.known) return ['note', 'That holds only if the balancer is internal.']
+  if (!internal.value) return ['note', 'It is public, so that starts only if it is made internal.']
   switch (controlPlane?.callsItself) {
     case 'always':
       return ['error', 'The first node is always routed to itself, so the cluster cannot start.']

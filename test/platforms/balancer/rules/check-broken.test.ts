@@ -45,9 +45,8 @@ testRule(checkBroken, {
     group: 'health_check { interval = 10 } # <- warning',
   }),
   "AWS's default path needs credentials": stack({
-    group: 'HealthCheckProtocol: HTTPS',
-    port: '6443',
-  }).replace(/(Masters:)\n(.*\n.*Properties:)/, '$1\n$2 # <- warning'),
+    group: 'HealthCheckProtocol: HTTPS # <- warning',
+  }),
   'a matcher that takes the refusal': stack({
     group: 'HealthCheckProtocol: HTTPS\nMatcher: { HttpCode: 200-403 }',
   }),

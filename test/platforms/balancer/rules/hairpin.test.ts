@@ -15,7 +15,17 @@ testRule(hairpin, {
   'unless told to': internal('target_type = "ip"\npreserve_client_ip = "true" # <- warning'),
   'the cure': internal('preserve_client_ip = false'),
   'an unknown setting': internal('preserve_client_ip = var.preserve'),
-  'a public balancer': nlb({ group: 'target_type = "instance" # <- note' }),
+  'a public balancer': {
+    files: nlb({ group: 'target_type = "instance" # <- note' }),
+    message: /It is public, so that starts only if it is made internal\.$/,
+  },
+  'one that may be either': {
+    files: nlb({
+      balancer: 'internal = var.internal',
+      group: 'target_type = "instance" # <- note',
+    }),
+    message: /That holds only if the balancer is internal\.$/,
+  },
   'a hosts entry in user data': internal(
     '',
     'resource "aws_launch_template" "cp" { user_data = "echo 127.0.0.1 api.example.com >> /etc/hosts" }',

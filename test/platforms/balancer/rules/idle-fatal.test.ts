@@ -7,7 +7,7 @@ testRule(idleFatal, {
     files: haproxy({ defaults: 'timeout client 1h\ntimeout server 20s # <- error' }),
     message:
       'On frontend api, haproxy closes a connection that is quiet for 20 s. Clients ping only after 30 s, so watches and log streams are cut.',
-    remedy: 'Add "timeout tunnel 4h" to masters.',
+    remedy: 'Set "timeout tunnel 4h" in masters.',
   },
   '30 s races with the ping': haproxy({ defaults: 'timeout client 30000 # <- error' }),
   '31 s does not': haproxy({ defaults: 'timeout client 31s' }),

@@ -12,7 +12,7 @@ testRule(idleShort, {
   'a fatal timeout is not told twice': haproxy({ defaults: 'timeout client 30s' }),
   'at layer 7 the tunnel timeout does not help': {
     files: haproxy({ defaults: 'mode http\ntimeout tunnel 4h\ntimeout server 30m # <- warning' }),
-    remedy: 'Add "timeout server 4h" to masters.',
+    remedy: 'Set "timeout server 4h" in masters.',
   },
   'an hour is enough at layer 7': haproxy({ defaults: 'mode http\ntimeout server 1h' }),
   "nginx's default for http": `
