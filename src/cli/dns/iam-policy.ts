@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander'
-import { iamStatements, type Statement } from '../../dns/aws/iam-policy.js'
+import type { Statement } from '../../dns/aws/iam-policy.js'
 import { addExamples, choiceOption } from '../help.js'
 import { addConfigOption } from '../reporting.js'
 import { addNameOptions, type NameFlags } from './flags.js'
@@ -65,6 +65,7 @@ export function addIamPolicy(dns: Command): void {
 
 async function printPolicy(flags: PolicyFlags): Promise<void> {
   const { settingsFrom } = await import('./settings.js')
+  const { iamStatements } = await import('../../dns/aws/iam-policy.js')
   const { names, zoneId } = await settingsFrom(flags)
   const statements = iamStatements({ names, zoneId, partition: flags.partition })
   process.stdout.write(`${FORMS[flags.for](statements, flags)}\n`)

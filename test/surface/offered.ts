@@ -1,0 +1,74 @@
+// What this version offers, read from the product itself.
+import { readFileSync } from 'node:fs'
+import { load } from 'js-yaml'
+import { pino } from 'pino'
+import { runAudit } from '../../src/audit/audit.js'
+import { rules } from '../../src/catalog.js'
+import { reportFields } from '../../src/cli/dns/fields.js'
+import { endpointFields } from '../../src/cli/probe/fields.js'
+import { DnsMetrics } from '../../src/dns/metrics.js'
+import * as names from '../../src/kube/names.js'
+import { newRegistry } from '../../src/metrics/registry.js'
+import { REMOVED_KEY } from '../../src/platforms/claims/annotations.js'
+import { WebhookMetrics } from '../../src/webhook/metrics.js'
+import { MIXED, render } from '../report/reports.js'
+import { commandLine } from './command-line.js'
+import { fieldsOf, keysOf } from './paths.js'
+
+const read = (file) => load(readFileSync(file, 'utf8'))
+
+async function metrics() {
+  const registry = newRegistry()
+  new WebhookMetrics(registry)
+  new DnsMetrics(registry)
+  const lease = { resign: async () => undefined }
+  await runAudit({ registry, lease, log: pino({ enabled: false }), signal: AbortSignal.abort() })
+  return registry
+    .getMetricsAsArray()
+    .filter(({ name }) => name.startsWith('fairlead_'))
+    .flatMap(({ name, labelNames }) => [name, ...labelNames.map((label) => `${name}{${label}}`)])
+}
+
+// The fields are spelt out by the code under test, so these need only have every part.
+const DNS_REPORT = {
+  zone: {},
+  names: [{}],
+  balancers: [{}],
+  dnsController: {},
+  prune: {},
+  steps: [{ do: 'save-state' }],
+  skipped: [{}],
+}
+const SAMPLE = {
+  failure: {},
+  certificate: {},
+  readyz: {},
+  tries: {},
+  clientCertificates: {},
+  watch: {},
+}
+const LIVE = { server: 'https://api.example.com', objects: 1, notJudged: [] }
+
+/** A flag's values are the same on every command, so they are listed once. */
+const withCommand = (name) => (flag) => (flag.includes('=') ? flag : `${name} ${flag}`)
+
+export async function offered() {
+  const commands = Object.entries(await commandLine())
+  const lists = {
+    commands: commands.flatMap(([name, flags]) => [name, ...flags.map(withCommand(name))]),
+    rules: rules.map(({ id }) => id),
+    reportFields: fieldsOf(JSON.parse(await render('json', { ...MIXED, live: LIVE }))),
+    dnsFields: fieldsOf(reportFields(DNS_REPORT)),
+    probeFields: fieldsOf(endpointFields({ addresses: [SAMPLE] }), 'endpoint'),
+    configKeys: keysOf(read('fairlead.schema.json')).filter((key) => !key.startsWith('rules.')),
+    chartValues: keysOf(read('charts/fairlead/values.schema.json')),
+    actionInputs: Object.keys(read('action.yml').inputs),
+    metrics: await metrics(),
+    storedNames: [...Object.values(names), ...Object.values(names.ON_GATE), REMOVED_KEY].filter(
+      (name) => typeof name === 'string',
+    ),
+  }
+  return Object.fromEntries(
+    Object.entries(lists).map(([kind, list]) => [kind, [...new Set(list)].sort()]),
+  )
+}
