@@ -4,13 +4,21 @@ import { readdirSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { filesPastLimits } from '../lab/past-limits.js'
 import { writeFiles } from '../lab/repository.js'
-import { examplesOf } from '../src/input/examples.js'
 import { measure } from './check/measure.js'
 
-/** A real example's plan, with 100 MB of unrelated resources ahead of its own. */
+const FAULT = {
+  address: 'aws_elb.api',
+  mode: 'managed',
+  type: 'aws_elb',
+  name: 'api',
+  change: {
+    actions: ['create'],
+    after: { idle_timeout: 10, listener: [{ lb_port: 443, instance_port: 6443 }] },
+  },
+}
+
+/** 100 MB of unrelated resources, and then one fault. */
 function largePlan(): string {
-  const { text } = examplesOf('PLANRULE').find(({ role }) => role === 'bad')
-  const plan = JSON.parse(text)
   const values = (index) => ({
     name: `role-${index}`,
     policy: JSON.stringify({ Effect: 'Allow', Resource: `arn:aws:s3:::bucket-${index}/*` }),
@@ -25,7 +33,7 @@ function largePlan(): string {
     name: `role_${index}`,
     change: { actions: ['no-op'], before: values(index), after: values(index), after_unknown: {} },
   }))
-  return JSON.stringify({ ...plan, resource_changes: [...others, ...plan.resource_changes] })
+  return JSON.stringify({ format_version: '1.2', resource_changes: [...others, FAULT] })
 }
 
 const folder = filesPastLimits()
@@ -39,7 +47,7 @@ for (const file of readdirSync(folder)) {
     folder,
   )
   const isPlan = file === 'plan.json'
-  assert.match(stdout, isPlan ? /PLANRULE/ : /input\/unreadable/)
+  assert.match(stdout, isPlan ? /lb\/idle-fatal/ : /input\/unreadable/)
   const outcome = isPlan
     ? `${Math.round(plan.length / 1e6)} MB, judged`
     : /the limit of [^.]*/.exec(stdout)[0]

@@ -4,8 +4,9 @@ import assert from 'node:assert/strict'
 import { resolve } from 'node:path'
 import { findProgram } from '../lab/programs.js'
 import { folderWith } from '../lab/repository.js'
-import { measure, median } from './check/measure.js'
+import { measure } from './check/measure.js'
 import { generatedSpec } from './check/spec.js'
+import { median } from './figures.js'
 
 const counts = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 1000, 10_000]
 assert(findProgram('conftest'), 'conftest is not on PATH; conda-forge has it')
@@ -44,7 +45,7 @@ for (const count of counts) {
   )
 
   const compared = (field, unit, digits) => {
-    const [a, b] = [median(ours, field), median(theirs, field)]
+    const [a, b] = [ours, theirs].map((runs) => median(runs.map((run) => run[field])))
     return `${a.toFixed(digits)} ${unit} | ${b.toFixed(digits)} ${unit} | ${(b / a).toFixed(1)}`
   }
   console.log(

@@ -1,25 +1,22 @@
 // The sidecar as the image holds it, on a real API server: its memory, and how fast it repairs a
 // leaked claim. Linux only. node scripts/run.js bench/sidecar.ts [IDLE_SYNCS] [LEAKS]
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { bundledFairlead } from '../lab/bundle.js'
 import { startKopsCluster } from '../lab/cluster/index.js'
 import { enforceWithoutSidecars } from '../lab/cluster/without-sidecars.js'
-import { outputOf, run, start } from '../lab/process.js'
-import { scratchFolder } from '../lab/scratch.js'
+import { start } from '../lab/process.js'
 import { CLAIM_KEYS } from '../src/platforms/claims/annotations.js'
+import { memoryOf, printTable, whole } from './figures.js'
 
 const [idleSyncs = 2000, leaks = 10] = process.argv.slice(2).map(Number)
 
-const image = join(scratchFolder(), 'image')
-outputOf(await run(process.execPath, ['scripts/bundle.js', image]))
+const megabytes = (process, field) => `${whole(memoryOf(process, field))} MB`
 
+const bundle = await bundledFairlead()
 const cluster = await startKopsCluster()
 try {
   await enforceWithoutSidecars(cluster)
-  const rows = [...(await measureRepair()), ...(await measureIdling())]
-  console.log('| The sidecar | |\n|---|---|')
-  for (const row of rows) console.log(`| ${row.join(' | ')} |`)
+  printTable(['The sidecar', ''], [...(await measureRepair()), ...(await measureIdling())])
 } finally {
   await cluster.stop()
 }
@@ -28,7 +25,7 @@ async function startSidecar(...flags) {
   const { aws, plane, release, name } = cluster
   const args = ['dns', 'run', `--cluster=${name}`, '--metrics-port=0', ...flags]
   const KUBECONFIG = await plane.serviceAccountKubeconfig(release.namespace, 'fairlead')
-  const sidecar = start(process.execPath, [join(image, 'dist/fairlead.js'), ...args], {
+  const sidecar = start(process.execPath, [bundle, ...args], {
     env: { ...aws.env, KUBECONFIG },
   })
   await sidecar.waitFor(/"leading"/)
@@ -95,9 +92,4 @@ async function measureIdling() {
   rows.push(['Peak memory over those syncs', megabytes(sidecar, 'VmHWM')])
   await sidecar.stop()
   return [...rows, ['Route 53 calls for each idle sync', (count('route53:') / syncs()).toFixed(2)]]
-}
-
-function megabytes({ pid }, field) {
-  const status = readFileSync(`/proc/${pid}/status`, 'utf8')
-  return `${Math.round(new RegExp(`${field}:\\s+(\\d+)`).exec(status)[1] / 1024)} MB`
 }

@@ -22,7 +22,3 @@ export function measure(command: string[], cwd: string) {
   const [user, system, wall, kilobytes] = readFileSync(record, 'utf8').split(' ').map(Number)
   return { cpu: user + system, wall, memory: kilobytes / 1024, stdout, stderr }
 }
-
-export function median(runs, field: 'cpu' | 'wall' | 'memory'): number {
-  return runs.map((run) => run[field]).sort((a, b) => a - b)[runs.length >> 1]
-}

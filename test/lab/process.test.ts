@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import t from 'tap'
 import { run, start } from '../../lab/process.js'
 import { needs } from '../../lab/programs.js'
+import { scratchFolder } from '../../lab/scratch.js'
 import { until } from '../../lab/until.js'
 
 const node = (script: string) => [process.execPath, ['--input-type=module', '-e', script]] as const
@@ -42,9 +43,12 @@ t.test('a wait that times out says what for, and the last error', async (t) => {
 })
 
 t.test('a missing program gives a reason that says how to get it', async (t) => {
-  const { PATH } = process.env
+  const [{ PATH }, home] = [process.env, process.cwd()]
+  // From there, .tools is out of sight too.
+  process.chdir(scratchFolder())
   process.env.PATH = ''
   const { skip } = needs('helm3')
   process.env.PATH = PATH
+  process.chdir(home)
   t.match(skip, /helm3 is missing; put micromamba on PATH/)
 })
