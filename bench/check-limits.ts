@@ -26,7 +26,7 @@ function largePlan(): string {
       Array.from({ length: 12 }, (_, tag) => [`tag-${tag}`, `value-${index}`]),
     ),
   })
-  const others = Array.from({ length: 100_000 }, (_, index) => ({
+  const others = Array.from({ length: 110_000 }, (_, index) => ({
     address: `aws_iam_role.role_${index}`,
     mode: 'managed',
     type: 'aws_iam_role',

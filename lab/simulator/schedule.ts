@@ -39,8 +39,9 @@ export function scheduleFor(seed: number): Schedule {
   // A kOps upgrade brings these two together, which chance alone seldom would.
   // With the leader dead as well, they are the known gap.
   const upgrade = [plan('scaleUp', 0), plan('roll', 0)]
-  if (random.oneIn(10)) faults.splice(1, 0, ...upgrade)
-  else if (random.oneIn(10)) faults.unshift(plan('crash', random.between(60, 130)), ...upgrade)
+  const draw = random.between(1, 10)
+  if (draw === 1) faults.splice(1, 0, ...upgrade)
+  if (draw === 2) faults.unshift(plan('crash', random.between(60, 130)), ...upgrade)
   return {
     seed,
     masters: random.between(1, 3),

@@ -32,7 +32,7 @@ export function parseLeniently(given: string): Parsed {
       offset,
     )
   let text = given
-  let firstFault: unknown
+  let firstFault: Error | undefined
   for (let spent = 0; spent < REPAIR_BUDGET; spent += Math.max(text.length, 16_000)) {
     try {
       return { text, events: yaml.parseEvents(text, { maxDepth: LIMITS.depth }), original }

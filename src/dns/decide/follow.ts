@@ -44,12 +44,11 @@ function isFitToMove({ clear, balancer, record }: Course): boolean {
 
 /** Derived from the records, not from our own writes, so that it survives a crash between them. */
 function track(seen: Observed, courses: readonly Course[]): State {
-  const { state, aws, now } = seen
+  const { state, aws } = seen
   const balancers = aws?.balancers ?? []
   const listed = (id?: string) => balancers.find((balancer) => balancer.id === id)
-  let { target, left, retreats } = state
-  if (left && aws?.move === 'in-sync') left = { id: left.id, inSyncAt: now }
-  if (left && aws?.move === 'unknown') left = { id: left.id, inSyncAt: now + UNTRACKED_CHANGE }
+  let { target, retreats } = state
+  let left = spreadSoFar(seen)
 
   const aliased = courses.filter(({ held, record }) => held && record?.kind === 'alias')
   const [current, ...others] = new Set(aliased.map(({ record }) => record?.balancer))
@@ -68,6 +67,13 @@ function track(seen: Observed, courses: readonly Course[]): State {
     left: listed(left?.id) && left,
     retreats: balancers.length > 1 ? retreats : undefined,
   }
+}
+
+/** The last move, with its time once Route 53 has spread it or has lost track of it. */
+function spreadSoFar({ state: { left }, aws, now }: Observed): State['left'] {
+  if (left && aws?.move === 'in-sync') return { id: left.id, inSyncAt: now }
+  if (left && aws?.move === 'unknown') return { id: left.id, inSyncAt: now + UNTRACKED_CHANGE }
+  return left
 }
 
 function leaving({ id }: Balancer, current: Balancer, { memory, now }: Observed): State['left'] {

@@ -65,10 +65,7 @@ export class Evaluator {
       case 'object':
         return this.entriesOf(expression.entries)
       case 'template':
-        return expression.parts
-          .map((part) => this.valueOf(part))
-          .map((part) => (typeof part === 'object' ? placeholderFrom() : part))
-          .join('')
+        return expression.parts.map((part) => textOf(this.valueOf(part))).join('')
       case 'reference':
         return this.#follow([
           expression.root,
@@ -103,6 +100,12 @@ export class Evaluator {
     this.#sizes.set(value, size)
     return size
   }
+}
+
+function textOf(value: unknown): string {
+  const isScalar =
+    typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
+  return isScalar ? String(value) : placeholderFrom()
 }
 
 function descend(from: unknown, steps: readonly unknown[]): unknown {
