@@ -8,10 +8,14 @@ import { root } from './root.js'
 const FOLDER = join(root, '.tools')
 const LINKS = join(FOLDER, 'bin')
 
+const NODE_PROGRAMS = process.env.FAIRLEAD_TEST_KUBELET
+  ? ['kubelet', 'kube-controller-manager', 'kube-scheduler']
+  : []
+
 /** One conda-forge environment each, so that one that cannot be had costs only its own tests. */
 const CONDA = {
   kubernetes: {
-    programs: ['kube-apiserver', 'etcd', 'kubectl', 'helm'],
+    programs: ['kube-apiserver', 'etcd', 'kubectl', 'helm', ...NODE_PROGRAMS],
     packages: ['kubernetes-server=1.34.3', 'kubernetes-client=1.34.3', 'kubernetes-helm=4', 'etcd'],
   },
   helm3: { programs: ['helm3'], packages: ['kubernetes-helm=3'], realName: 'helm' },

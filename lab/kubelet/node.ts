@@ -84,8 +84,8 @@ export async function startNode(
   await startContainerd(sleeper, images)
 
   const common = [`--kubeconfig=${plane.kubeconfig}`, '--leader-elect=false', '--secure-port=0']
-  start('kube-scheduler', common)
-  start('kube-controller-manager', [
+  const scheduler = start('kube-scheduler', common)
+  const controllers = start('kube-controller-manager', [
     ...common,
     `--root-ca-file=${plane.caFile}`,
     `--flex-volume-plugin-dir=${FOLDER}/volume-plugins`,
@@ -117,6 +117,8 @@ export async function startNode(
     `--hostname-override=${name}`,
     `--node-ip=${NODE_ADDRESS}`,
   ])
+  await scheduler.waitFor(/Starting Kubernetes Scheduler/)
+  await controllers.waitFor(/"Starting"/)
   await kubelet.waitFor(/Successfully registered node/)
   return kubelet
 }

@@ -23,7 +23,9 @@ async function underKubelet(t) {
     return set ? (set.AliasTarget ? 'alias' : valuesOf(set).join()) : 'missing'
   }
   const withLogs = async (error) => {
-    throw new Error(`${error.message}; the record is ${record()}\n${await containerLogs()}`)
+    const objects = await plane.kubectl(['get', 'nodes,pods,events', '--all-namespaces'])
+    console.error(objects, await containerLogs())
+    throw new Error(`${error.message}; the record is ${record()}`)
   }
   const eventually = (what, look) => until(what, look, { timeoutMs }).catch(withLogs)
   const helm = (args, input?) =>
