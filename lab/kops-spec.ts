@@ -5,7 +5,7 @@ export interface SpecOptions {
   spec?: readonly string[]
 }
 
-export const PUBLIC_NLB = ['loadBalancer:', '  class: Network', '  type: Public']
+const PUBLIC_NLB = ['loadBalancer:', '  class: Network', '  type: Public']
 
 /** A small kOps Cluster with one master. As it stands, it has no error or warning. */
 export function kopsSpec(name: string, { api = PUBLIC_NLB, spec = [] }: SpecOptions = {}): string {

@@ -36,7 +36,7 @@ const FASTER_YAML = {
 }
 
 /** esbuild's options for the command, in the package and in the image. */
-export const BUNDLE = {
+const BUNDLE = {
   ...COMMON,
   entryPoints: { fairlead: 'src/cli/main.ts' },
   bundle: true,

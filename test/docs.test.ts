@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import t from 'tap'
 import { generatedFiles } from '../lab/docs/generated.js'
 import { rules } from '../src/catalog.js'
@@ -25,4 +26,26 @@ t.test('every rule has a file of its own, a test of the same name, and examples'
   })
   t.same(lacks.filter(Boolean), [])
   t.equal(new Set(rules.map(({ id }) => id)).size, rules.length, 'and an id of its own')
+})
+
+t.test('every link between the pages leads to a file, and to a heading of it', async (t) => {
+  const anchorsOf = (file) =>
+    readFileSync(file, 'utf8')
+      .match(/(?<=^#+ ).*/gm)
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      )
+  const pages = ['README.md', ...readdirSync('docs').map((file) => `docs/${file}`)]
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^#)]*)#?([^)]*)\)/g)]
+      .filter(([, path, anchor]) => {
+        const file = path ? join(dirname(page), path) : page
+        return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor))
+      })
+      .map(([link]) => `${page}: ${link}`),
+  )
+  t.same(broken, [])
 })

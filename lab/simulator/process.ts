@@ -21,7 +21,7 @@ export interface Outage {
 }
 
 /** The adapters' deadline for one call. */
-export const CALL_DEADLINE = 5_000
+const CALL_DEADLINE = 5_000
 
 const never = () => new Promise<never>(() => undefined)
 

@@ -3,18 +3,9 @@ import type { Finding } from '../engine/types.js'
 import type { ClusterEvent, Zone } from './ports.js'
 import type { Step } from './steps.js'
 
-export const RECORD_KINDS = [
-  'alias',
-  'addresses',
-  'placeholder',
-  'missing',
-  'dangling',
-  'cname',
-  'foreign',
-] as const
-
 /** `alias` and `cname` lead to one of the cluster's own balancers; `foreign` is a person's work. */
-export type RecordKind = (typeof RECORD_KINDS)[number]
+export type RecordKind =
+  'alias' | 'addresses' | 'placeholder' | 'missing' | 'dangling' | 'cname' | 'foreign'
 
 export interface NameReport {
   name: string

@@ -47,7 +47,7 @@ function code(text: string): string {
   return ticks + pad + printable(text) + pad + ticks
 }
 
-export function fenced(text: string, language = 'text'): string {
+function fenced(text: string, language = 'text'): string {
   const ticks = ticksAround(text, 3)
   return `${ticks}${language}\n${printableLines(text)}\n${ticks}`
 }

@@ -1,5 +1,5 @@
 /** kOps labels its API-server pods with the first key, kubeadm with the second. */
-export const API_SERVER_LABEL_KEYS = ['k8s-app', 'component'] as const
+const API_SERVER_LABEL_KEYS = ['k8s-app', 'component'] as const
 export const API_SERVER_LABEL_VALUE = 'kube-apiserver'
 
 /** The label alone is not enough: anyone can put it on a pod in a namespace of their own. */
