@@ -34,7 +34,7 @@ export function addReportOptions(command: Command): Command {
 }
 
 /** For a command that reports, and that no configuration may sway. */
-function addFormatOptions(command: Command): Command {
+export function addFormatOptions(command: Command): Command {
   return command
     .addOption(choiceOption('--format <format>', 'what to print', FORMAT_NAMES).default('text'))
     .option('--output <format=file>', 'also write a report to a file; repeatable', parseOutput)

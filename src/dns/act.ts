@@ -41,6 +41,8 @@ export async function rehearse(
 ): Promise<void> {
   const gateOpen = (seen.cluster?.gate?.names.length ?? 0) > 0
   for (const step of steps) {
+    // A note that is refused is done without.
+    if (step.do === 'save-state') continue
     if (step.do === 'restore-claims' && gateOpen) {
       // Until it is closed, the gate itself refuses the claim.
       await patch(cluster, { ...step, edits: { [CYCLE_ANNOTATION]: 'rehearsal' } }, true)

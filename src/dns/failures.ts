@@ -4,6 +4,10 @@ import type { Written } from './steps.js'
 /** What can fail: one of the two looks, or a write to one object. */
 export type Source = 'cluster' | 'survey' | Written
 
+export function isAws(source: Source): boolean {
+  return source === 'survey' || source.startsWith('record ')
+}
+
 /** How often in a row something may be unreachable before we stop counting on it. */
 const PATIENCE = 4
 

@@ -23,7 +23,8 @@ export interface ClusterView {
 }
 
 export type ZoneChoice =
-  | { zone: Zone }
+  /** `rivals` could hold the name too, and are public if the zone is private, or the reverse. */
+  | { zone: Zone; rivals: readonly Zone[] }
   | { zone?: undefined; fault: 'none' | 'no-such-id' }
   | { zone?: undefined; fault: 'several' | 'outside' | 'shadowed'; zones: readonly Zone[] }
 

@@ -3,7 +3,7 @@ import { act, rehearse } from './act.js'
 import type { Announcer } from './announcer.js'
 import { assess, reportOf, type Assessment } from './assess.js'
 import { decide, goalOf } from './decide.js'
-import type { Source } from './failures.js'
+import { isAws, type Source } from './failures.js'
 import { isOverdue, type Observed } from './observed.js'
 import type { Direction } from './pause.js'
 import { Conflict } from './ports.js'
@@ -69,6 +69,7 @@ export class Pass {
     const seen = await this.#attempt('cluster', () => session.observe())
     failures.throwIfLasting('cluster')
     if (!seen) return undefined
+    announcer.observer.onPaused?.(seen.cluster?.pause !== undefined)
 
     const goal = goalOf(seen)
     // Giving back does not wait for AWS, which may be the very thing that hangs.
@@ -104,6 +105,7 @@ export class Pass {
 
     const done = await this.#attempt(object, async () => {
       if (cluster && !paused && leadsToPause(steps)) await rehearse(steps, seen, cluster)
+      if (step.do === 'pause') announcer.observer.onPaused?.(true)
       await act(step, seen, session)
       return true
     })
@@ -112,6 +114,7 @@ export class Pass {
     announcer.step(step)
     if (!paused) this.#repeats.set(keyOf(step), (this.#repeats.get(keyOf(step)) ?? 0) + 1)
     if (step.do === 'pause') this.#notePause(step.direction, assessment)
+    if (step.do === 'resume' && session.failures.lasting().some(isAws)) this.#rest(seen)
   }
 
   #checkRepeats(step: Write): void {
@@ -123,15 +126,18 @@ export class Pass {
   }
 
   #notePause(direction: Direction, { goal, seen }: Assessment): void {
-    const { session, announcer } = this.driver
     if (direction === 'take') this.#beganTaking = true
     const abandons = direction === 'return' && seen.cluster?.pause?.direction !== 'return'
     if (!abandons || goal === 'release') return
-    // What failed for this process would fail again, and keep dns-controller stopped for good.
-    if (this.#beganTaking) session.restUntil = seen.now + REST * seen.settings.timing.interval
+    this.#rest(seen)
     const why = isOverdue(seen) ? 'The pause has passed its deadline' : 'The alias cannot be kept'
     const message = `${why}, so the names go back to dns-controller.`
-    announcer.event({ type: 'Warning', reason: 'GivingBack', message })
+    this.driver.announcer.event({ type: 'Warning', reason: 'GivingBack', message })
+  }
+
+  /** What failed for this process would fail again, and keep dns-controller stopped for good. */
+  #rest({ now, settings }: Observed): void {
+    if (this.#beganTaking) this.driver.session.restUntil = now + REST * settings.timing.interval
   }
 
   async #attempt<T>(source: Source, call: () => Promise<T>): Promise<T | undefined> {
@@ -171,5 +177,5 @@ function leadsToPause(steps: readonly Step[]): boolean {
 }
 
 function keyOf(step: Write): string {
-  return `${step.do} ${step.do === 'point-alias' ? step.create.name : objectOf(step)}`
+  return `${step.do} ${objectOf(step)}`
 }

@@ -4,14 +4,14 @@ import type { Finding } from '../engine/types.js'
 import { ON_GATE } from '../kube/names.js'
 import { Announcer } from './announcer.js'
 import { preflightFindings } from './findings.js'
-import { Conflict, type Cluster } from './ports.js'
+import { Conflict, Refused, type Cluster } from './ports.js'
 import type { Observer } from './report.js'
 import { controllerStopped } from './rules/controller-stopped.js'
 import { Session, type ClusterPorts } from './session.js'
 import type { Settings } from './settings.js'
 import { passOnce } from './sync.js'
 
-/** Returns what kept it from finishing. */
+/** Returns what kept it from finishing as errors, and what keeps it from working as warnings. */
 export async function release(
   settings: Settings,
   { cluster, clock }: ClusterPorts,
@@ -28,6 +28,9 @@ export async function release(
   await despiteConflicts(async () => {
     const state = await cluster.state()
     if (state) await cluster.patchState({ 'last-release': now }, { ifVersion: state.version })
+  }).catch((error: unknown) => {
+    // What refuses this write refuses a leader's note too.
+    if (!(error instanceof Refused)) throw error
   })
 
   const report = await passOnce(session, new Announcer(observer, cluster))
@@ -35,7 +38,10 @@ export async function release(
     throw new JobError('Someone undid the release while it ran. Agree with them, and run it again.')
   }
   const stillPaused = report.dnsController?.paused ?? false
-  return report.findings.filter(({ rule }) => stillPaused && rule === controllerStopped.id)
+  // If someone else has stopped it, the release is done all the same, and an uninstall may go on.
+  return report.findings
+    .filter(({ rule }) => rule === controllerStopped.id)
+    .map((finding) => (stillPaused ? finding : { ...finding, severity: 'warning' }))
 }
 
 /** Removes the mark. In `enforce`, the sidecar then takes the names again, after a pre-flight. */

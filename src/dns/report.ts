@@ -55,6 +55,8 @@ export interface Observer {
   onReport?(report: Report): void
   /** After each write, and once at the start of each wait. */
   onStep?(step: Step): void
+  /** After each look, and before a pause is sent: whether dns-controller may be paused. */
+  onPaused?(paused: boolean): void
   /** What is also recorded as a Kubernetes Event. */
   onEvent?(event: ClusterEvent): void
   /** A failure that will be tried again. */

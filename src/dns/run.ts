@@ -3,6 +3,7 @@ import type { Finding } from '../engine/types.js'
 import { Alarm } from './alarm.js'
 import { Announcer } from './announcer.js'
 import { decide, goalOf } from './decide.js'
+import { isAws } from './failures.js'
 import { Pass } from './pass.js'
 import { Throttled, Unreachable, type Leadership, type Ports } from './ports.js'
 import type { Observer, Report } from './report.js'
@@ -118,7 +119,7 @@ class Replica {
       FIRST_BACK_OFF * poll * 2 ** this.#failedPasses++,
       LONGEST_BACK_OFF * interval,
     )
-    const awsFailed = failures.isLasting('survey') || failures.isLasting('record')
+    const awsFailed = failures.lasting().some(isAws)
     failures.clear()
     if (error instanceof Throttled) {
       // The rate is the whole account's, so another replica would fare no better.

@@ -34,7 +34,7 @@ export interface Wait {
 export type Write = Exclude<Step, Wait>
 
 /** The object that a write changes. */
-export type Written = 'record' | 'dns-controller' | 'gate' | 'state' | `pod ${string}`
+export type Written = 'dns-controller' | 'gate' | 'state' | `record ${string}` | `pod ${string}`
 
 export function objectOf(step: Write): Written {
   switch (step.do) {
@@ -42,7 +42,7 @@ export function objectOf(step: Write): Written {
     case 'resume':
       return 'dns-controller'
     case 'point-alias':
-      return 'record'
+      return `record ${step.create.name}`
     case 'set-gate':
       return 'gate'
     case 'save-state':

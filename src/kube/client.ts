@@ -149,12 +149,6 @@ export class KubeClient {
       .map(({ name, kind, namespaced }) => ({ name, kind, namespaced }))
   }
 
-  /** `apps/v1` for `apps`. Undefined if the group is not served. */
-  async preferredVersion(group: string): Promise<string | undefined> {
-    const found = await this.find<{ preferredVersion: { groupVersion: string } }>(`/apis/${group}`)
-    return found?.preferredVersion.groupVersion
-  }
-
   /** One watch request, which the server ends after `seconds`. `watch` repeats it. */
   async watchOnce<T>(
     path: string,

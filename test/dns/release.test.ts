@@ -1,9 +1,11 @@
 import t from 'tap'
 import { isAws, isWrite } from '../../lab/memory/intercept.js'
+import { Refused } from '../../src/dns/ports.js'
 import { release, undoRelease } from '../../src/dns/release.js'
 import { sync } from '../../src/dns/sync.js'
+import { ON_GATE } from '../../src/kube/names.js'
 import { REMOVED_KEY } from '../../src/platforms/claims/annotations.js'
-import { ALIAS, crashAfter, MASTERS, once, Stage, writeOf } from './stage.js'
+import { ALIAS, crashAfter, failing, MASTERS, once, Stage, writeOf } from './stage.js'
 
 t.test('release', async (t) => {
   t.test('it publishes every master, old or new, with no gap and no AWS', async (t) => {
@@ -94,6 +96,28 @@ t.test('release', async (t) => {
     stage.world.cluster.refusesPodPatches = true
     await t.rejects(stage.release(), /a policy forbids it/)
     t.same([stage.record, stage.replicas, stage.heldNames.length], [ALIAS, 1, 1])
+  })
+
+  t.test('it warns if someone else has stopped dns-controller', async (t) => {
+    const stage = await Stage.held()
+    stage.world.cluster.scale(0)
+    t.match(await stage.release(), [{ rule: 'dns/controller-stopped', severity: 'warning' }])
+    t.same([stage.heldNames, stage.replicas], [[], 0])
+  })
+
+  t.test('a state that cannot be written does not keep the name held', async (t) => {
+    const stage = await Stage.held()
+    const refusal = failing(({ method }) => method === 'patchState', new Refused('no'))
+    await t.rejects(stage.release(refusal), { message: 'no' })
+    await stage.wait(10)
+    t.same([stage.record, stage.gaps, stage.replicas], [MASTERS, [], 1])
+  })
+
+  t.test("a mistyped cluster in the chart's values does not stop it", async (t) => {
+    const stage = await Stage.held()
+    stage.world.cluster.objects.gate.annotations[ON_GATE.cluster] = 'prd.example.com'
+    t.same(await stage.release(), [])
+    t.same(stage.heldNames, [])
   })
 
   t.test('in the wrong cluster it does not even set the mark', async (t) => {

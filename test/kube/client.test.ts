@@ -104,9 +104,7 @@ t.test('discovery', real, async (t) => {
     core.filter(({ kind }) => kind === 'Pod'),
     [{ name: 'pods', kind: 'Pod', namespaced: true }],
   )
-  t.equal(await admin.preferredVersion('apps'), 'apps/v1')
   t.same(await admin.resources('kops.k8s.io/v1alpha2'), [])
-  t.equal(await admin.preferredVersion('kops.k8s.io'), undefined)
 })
 
 t.test('calls share one connection, also after an error', real, async (t) => {

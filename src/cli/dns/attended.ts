@@ -29,9 +29,12 @@ export function attended(flags: LogFlags): { observer: Observer; taken: Step[] }
   function onStep(step: Step): void {
     logs.onStep(step)
     if (step.do !== 'wait') taken.push(step)
-    if (step.do === 'pause' || step.do === 'resume') paused = step.do === 'pause'
+  }
+
+  function onPaused(now: boolean): void {
+    paused = now
     exitIfAsked()
   }
 
-  return { observer: { ...logs, onStep }, taken }
+  return { observer: { ...logs, onStep, onPaused }, taken }
 }

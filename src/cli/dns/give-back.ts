@@ -1,9 +1,10 @@
 import { systemClock } from '../../dns/clock.js'
+import { isBlocker } from '../../dns/findings.js'
+import { ownName } from '../../dns/observe/cluster.js'
 import { release, undoRelease } from '../../dns/release.js'
 import type { Settings } from '../../dns/settings.js'
 import type { Step } from '../../dns/steps.js'
 import type { Finding } from '../../engine/types.js'
-import { ON_GATE } from '../../kube/names.js'
 import { internalApiName } from '../../net/dns-name.js'
 import type { LogFlags } from '../flags.js'
 import { printReport, type ReportOptions } from '../reporting.js'
@@ -26,7 +27,7 @@ const NOT_INSTALLED = "fairlead's chart is not installed with a cluster here"
 export function giveBack(flags: ReleaseFlags): Promise<number> {
   return withKubernetes(flags, async ({ cluster }) => {
     const gate = await cluster.gate()
-    const name = flags.cluster ?? gate?.annotations[ON_GATE.cluster]
+    const name = flags.cluster ?? (gate && ownName(gate, await cluster.kopsControllerAnnotations()))
     if (flags.undo && !gate) return print(flags, `Nothing to undo: ${NOT_INSTALLED}.`)
     if (name === undefined) {
       const hint = 'If it was removed while it held a name, run this again with --cluster.'
@@ -45,12 +46,14 @@ export function giveBack(flags: ReleaseFlags): Promise<number> {
     const findings = await (flags.undo
       ? undoRelease(settings, ports)
       : release(settings, ports, observer))
-    const outcome = findings.length > 0 ? 'Not done.' : success(flags, gate !== undefined)
-    return print(flags, outcome, taken, findings)
+    return print(flags, outcomeOf(findings, flags, gate !== undefined), taken, findings)
   })
 }
 
-function success({ undo }: ReleaseFlags, installed: boolean): string {
+function outcomeOf(findings: Finding[], { undo }: ReleaseFlags, installed: boolean): string {
+  if (findings.some(isBlocker)) return 'Not done.'
+  if (findings.length > 0)
+    return 'Released, but the record stays as it is until dns-controller runs.'
   if (undo) return 'No longer released. In enforce mode the sidecar now takes the names again.'
   return installed
     ? 'Released. dns-controller has the names until `fairlead dns release --undo`.'

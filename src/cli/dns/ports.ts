@@ -22,8 +22,8 @@ export async function withPorts<T>(
 
   const { withKubernetes } = await import('./kubernetes.js')
   return withKubernetes({ context: flags.context, onError }, async (kubernetes) => {
-    const { ca } = await kubernetes.client.connection.credentials()
-    const prober = flags.probe && ca ? proberOf([ca].flat().join('\n'), dns) : undefined
+    const { ca } = kubernetes.client.connection.trust()
+    const prober = flags.probe && ca ? proberOf(ca, dns) : undefined
     return work({ ...ports, cluster: kubernetes.cluster, prober }, kubernetes)
   })
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { addLogLevelOption } from '../flags.js'
 import { addExamples } from '../help.js'
-import { addReportOptions } from '../reporting.js'
+import { addFormatOptions } from '../reporting.js'
 import { addPauseDeadlineOption, clusterOption, contextOption } from './flags.js'
 import type { ReleaseFlags } from './give-back.js'
 
@@ -16,7 +16,7 @@ export function addRelease(dns: Command): void {
       const { giveBack } = await import('./give-back.js')
       process.exitCode = await giveBack(flags)
     })
-  addExamples(addLogLevelOption(addReportOptions(addPauseDeadlineOption(command))), [
+  addExamples(addLogLevelOption(addFormatOptions(addPauseDeadlineOption(command))), [
     ['fairlead dns release --cluster prod.example.com', "Go back to kOps's per-master records"],
     ['fairlead dns release --cluster prod.example.com --undo', 'Let fairlead hold the name again'],
   ])

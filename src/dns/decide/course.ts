@@ -21,7 +21,7 @@ export function courseOf(view: NameView, seen: Observed, blockers: readonly Find
     isVoluntary(aim.need) && !begun
       ? view.evidence !== undefined && own.length === 0
       : !own.some(({ rule }) => isHard(rule))
-  const clear = passes && !seen.memory.unwritable.includes('record')
+  const clear = passes && !seen.memory.unwritable.includes(`record ${view.name}`)
   return { ...view, ...aim, held: isHeld(view, seen), clear }
 }
 

@@ -62,8 +62,11 @@ function startCycle(
   }
 
   // The debt is noted first: a repaired record no longer shows that a cycle is owed, and `release`
-  // must be able to tell that a pause may be on its way.
-  const debt = (atOnce.length > 0 ? saveIfPossible : save)({ ...state, owed }, seen)
+  // must be able to tell that a pause may be on its way. For a held name the gate tells it that.
+  const debt = (taking.length > 0 && atOnce.length === 0 ? save : saveIfPossible)(
+    { ...state, owed },
+    seen,
+  )
   const { cycle, open, resume } = bracket('take', seen, cluster, deployment)
   const inCycle = [...courses.filter(({ held }) => held), ...taking]
   return [
@@ -84,7 +87,11 @@ function finishCycle(
   courses: readonly Course[],
 ): Step[] {
   const { cycle, open, resume } = bracket('take', seen, cluster, deployment)
-  const inCycle = courses.filter(({ name, held }) => held || isBegun(name, seen))
+  const begun = courses.filter(({ name, held }) => held || isBegun(name, seen))
+  // A further name that cannot be taken has lost no claim yet, and must not cost us the held ones.
+  const inCycle = begun.some(({ held }) => held)
+    ? begun.filter(({ held, clear }) => held || clear)
+    : begun
   const work = take(cluster, cycle, inCycle)
   const stuck = work.some(
     (step) => step.do !== 'wait' && seen.memory.unwritable.includes(objectOf(step)),
@@ -146,9 +153,12 @@ function owesCycle({ name, held, need, clear }: Course, seen: Observed): boolean
 }
 
 /** Nobody keeps its record current: we cannot, and the gate stops dns-controller from doing so. */
-function isStranded({ name, held, clear, record }: Course, cluster: ClusterView): boolean {
+function isStranded(course: Course, cluster: ClusterView): boolean {
+  const { name, held, clear, record, balancer } = course
   if (!held) return false
   if (!record) return podsClaiming(name, cluster).length > 0
+  // With no balancer at all, its successor is probably being made.
+  if (record.kind === 'dangling') return !clear && balancer !== undefined
   return !clear && ['addresses', 'placeholder', 'missing'].includes(record.kind)
 }
 

@@ -3,7 +3,13 @@ import { normalizeName } from '../../net/dns-name.js'
 import { claimedNames, type Annotations } from '../../platforms/claims/annotations.js'
 import type { ClusterView } from '../observed.js'
 import { pauseOf } from '../pause.js'
-import type { Cluster, Deployment, Gate, StoredState } from '../ports.js'
+import {
+  unlessDenied,
+  type Cluster,
+  type Deployment,
+  type Gate,
+  type StoredState,
+} from '../ports.js'
 
 /**
  * The order is part of the cycle. A write is conditional on one object's version, so that version
@@ -17,14 +23,16 @@ export async function observeCluster(
   const dnsController = await cluster.dnsController()
   const pause = dnsController && pauseOf(dnsController)
   const stopped = dnsController && pause ? await hasStopped(cluster, dnsController) : false
-  const stored = await cluster.state()
+  // dns-controller can be resumed without it.
+  const stored = await (pause ? unlessDenied(cluster.state()) : cluster.state())
   const gate = await cluster.gate()
   const [pods, masters, kopsController] = await Promise.all([
     cluster.apiServerPods(),
     cluster.apiServerNodes(),
     cluster.kopsControllerAnnotations(),
   ])
-  const otherCluster = ownNames(gate, kopsController).find((own) => own !== name)
+  const own = ownName(gate, kopsController)
+  const otherCluster = own === name ? undefined : own
   return { view: { gate, dnsController, pause, stopped, pods, masters, otherCluster }, stored }
 }
 
@@ -35,10 +43,11 @@ async function hasStopped(cluster: Cluster, deployment: Deployment): Promise<boo
   return (await cluster.dnsControllerPods()) === 0
 }
 
-function ownNames(gate: Gate | undefined, kopsController: Annotations = {}): string[] {
-  const byKops = claimedNames(kopsController).flatMap(
+/** kOps's word counts first, since the chart's value may be mistyped. */
+export function ownName(gate?: Gate, kopsController: Annotations = {}): string | undefined {
+  const [byKops] = claimedNames(kopsController).flatMap(
     (name) => /^kops-controller\.internal\.(.+)$/.exec(name)?.[1] ?? [],
   )
   const byChart = normalizeName(gate?.annotations[ON_GATE.cluster] ?? '')
-  return byChart === '' || byChart === 'none' ? byKops : [...byKops, byChart]
+  return byKops ?? (byChart === '' || byChart === 'none' ? undefined : byChart)
 }

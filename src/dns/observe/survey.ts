@@ -125,11 +125,15 @@ export class Survey {
     if (need === 'nothing') return view
     const vetted = { ...view, ownership: await this.#findOwnership(view) }
     const preflight = isVoluntary(need) && !urgent
-    // Another claimant cannot block a repair, but may be why the repairs never end.
-    const overwritten = depth === 'everything' && view.record?.kind === 'addresses'
     const { cluster } = this.ports
-    if (cluster && seen.cluster?.dnsController && (preflight || overwritten)) {
-      vetted.claimants = await this.#claimants.get('', () => cluster.otherClaimants())
+    if (cluster && seen.cluster?.dnsController) {
+      const find = () => this.#claimants.get('', () => cluster.otherClaimants())
+      // Another claimant cannot block a repair, but may be why the repairs never end.
+      const overwritten = view.record?.kind === 'addresses'
+      if (preflight || (overwritten && depth === 'everything')) vetted.claimants = await find()
+      else if (overwritten && isUnexplained(view, seen)) {
+        vetted.claimants = await find().catch(() => undefined)
+      }
     }
     if (!preflight) return vetted
     const evidence = await this.#evidence.get(`${view.name} ${balancer?.id ?? ''}`, () =>
@@ -143,6 +147,12 @@ export class Survey {
     if (!zone || !record || record.kind === 'foreign') return undefined
     return this.#ownership.get(name, () => findOwnership(this.ports.route53, zone.id, name, record))
   }
+}
+
+/** No API-server pod's claim accounts for the record, and a slow look keeps nothing paused. */
+function isUnexplained({ name }: NameView, { cluster, memory }: Observed): boolean {
+  const claimed = podsClaiming(name, cluster).length > 0 || memory.claimsSeen.includes(name)
+  return !claimed && !cluster?.pause
 }
 
 /** A repair comes before any pre-flight, whose calls may hang for the very reason that it is due. */

@@ -16,7 +16,10 @@ export async function findZone(
     const depth = Math.max(...seen.map((zone) => zone.name.length))
     const [zone, ...twins] = seen.filter((zone) => zone.name.length === depth)
     if (!zone) return { fault: 'none' }
-    return twins.length > 0 ? { fault: 'several', zones: [zone, ...twins] } : { zone }
+    const rivals = rivalsOf(zone, seen)
+    // In the VPC any private zone outranks a public one, unless the nodes have a resolver of their own.
+    const others = zone.private ? twins : [...new Set([...twins, ...rivals])]
+    return others.length > 0 ? { fault: 'several', zones: [zone, ...others] } : { zone, rivals }
   }
 
   const zone = await route53.zone(zoneId)
@@ -24,9 +27,15 @@ export async function findZone(
   if (!isWithin(name, zone.name)) return { fault: 'outside', zones: [zone] }
   // Naming the zone is the way to run without the right to list them all.
   const others = enclosing((await unlessDenied(route53.zones())) ?? [])
-  const deeper = others.filter((other) => other.name.length > zone.name.length)
-  const shadows = await seenFrom(route53, vpcId, deeper)
-  return shadows.length > 0 ? { fault: 'shadowed', zones: shadows } : { zone }
+  const outranks = (other: Zone) =>
+    other.name.length > zone.name.length && (other.private || !zone.private)
+  const shadows = await seenFrom(route53, vpcId, others.filter(outranks))
+  if (shadows.length > 0) return { fault: 'shadowed', zones: shadows }
+  return { zone, rivals: await seenFrom(route53, vpcId, rivalsOf(zone, others)) }
+}
+
+function rivalsOf(zone: Zone, zones: readonly Zone[]): Zone[] {
+  return zones.filter((other) => other.private !== zone.private)
 }
 
 /** Leaves out the private zones that surely serve other VPCs only. */

@@ -1,3 +1,4 @@
+import { podsClaiming } from '../observed.js'
 import type { Zone } from '../ports.js'
 import { fault, listOf, type DnsRule, type NameSubject } from './rule.js'
 
@@ -18,7 +19,15 @@ export const zoneUnclear: DnsRule<NameSubject> = {
 
   *check(subject) {
     const { name, zoneChoice: choice, seen } = subject
-    if (choice.zone) return
+    if (choice.zone) {
+      if (choice.rivals.length === 0 || !isPublishedElsewhere(subject)) return
+      const rivals = listOf(choice.rivals.map(describe))
+      yield fault(
+        subject,
+        `Pods claim ${name}, but dns-controller has not published it in ${describe(choice.zone)}, so it may be writing to ${rivals}.`,
+      )
+      return
+    }
     const zones = 'zones' in choice ? listOf(choice.zones.map(describe)) : ''
     const id = seen.settings.zoneId ?? ''
     const messages = {
@@ -30,6 +39,13 @@ export const zoneUnclear: DnsRule<NameSubject> = {
     }
     yield fault(subject, messages[choice.fault])
   },
+}
+
+/** Only before a take-over: once the name is held, a missing record is ours to repair. */
+function isPublishedElsewhere({ name, need, record, seen: { cluster } }: NameSubject): boolean {
+  const unpublished = record?.kind === 'missing' || record?.kind === 'placeholder'
+  const claimed = cluster?.dnsController !== undefined && podsClaiming(name, cluster).length > 0
+  return need === 'take' && unpublished && claimed
 }
 
 function describe(zone: Zone): string {
