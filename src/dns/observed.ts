@@ -60,8 +60,8 @@ export interface AwsView {
   /** The newest first. */
   balancers: readonly Balancer[]
   names: readonly NameView[]
-  /** Of the change in `state.left`. `unknown`: we may not ask. */
-  move?: 'pending' | 'in-sync' | 'unknown'
+  /** Of the change in `state.left`, as answered at `at`. `unknown`: we may not ask. */
+  move?: { progress: 'pending' | 'in-sync' | 'unknown'; at: number }
 }
 
 /** What this process has learnt that no object records. */

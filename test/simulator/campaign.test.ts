@@ -1,5 +1,6 @@
 import t from 'tap'
 import { run } from '../../lab/process.js'
+import { campaign } from '../../lab/simulator/campaign.js'
 
 // In a process of its own: tap's hooks on promises would make it several times slower.
 t.test('2,000 seeded schedules keep every invariant and converge', async (t) => {
@@ -8,4 +9,15 @@ t.test('2,000 seeded schedules keep every invariant and converge', async (t) => 
   })
   t.same({ status, report: status === 0 ? '' : stdout + stderr }, { status: 0, report: '' })
   t.match(stdout, /^\| 2000 \|/m)
+})
+
+const RARE = {
+  'a move that turns INSYNC in the middle of a look': 5316,
+  'a second name whose AAAA record alone is still on the former balancer': 6383,
+}
+
+t.test('schedules too rare for those 2,000', async (t) => {
+  for (const [title, seed] of Object.entries(RARE)) {
+    t.same((await campaign(seed, 1)).failedSeeds, [], title)
+  }
 })

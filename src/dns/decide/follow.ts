@@ -50,7 +50,8 @@ function track(seen: Observed, courses: readonly Course[]): State {
   let { target, retreats } = state
   let left = spreadSoFar(seen)
 
-  const aliased = courses.filter(({ held, record }) => held && record?.kind === 'alias')
+  // Even a record that is half overwritten still sends clients to its balancer.
+  const aliased = courses.filter(({ held, record }) => held && record?.balancer)
   const [current, ...others] = new Set(aliased.map(({ record }) => record?.balancer))
   if (current && others.length === 0) {
     const former = listed(target?.id)
@@ -70,10 +71,10 @@ function track(seen: Observed, courses: readonly Course[]): State {
 }
 
 /** The last move, with its time once Route 53 has spread it or has lost track of it. */
-function spreadSoFar({ state: { left }, aws, now }: Observed): State['left'] {
-  if (left && aws?.move === 'in-sync') return { id: left.id, inSyncAt: now }
-  if (left && aws?.move === 'unknown') return { id: left.id, inSyncAt: now + UNTRACKED_CHANGE }
-  return left
+function spreadSoFar({ state: { left }, aws }: Observed): State['left'] {
+  if (!left || !aws?.move || aws.move.progress === 'pending') return left
+  const { progress, at } = aws.move
+  return { id: left.id, inSyncAt: progress === 'in-sync' ? at : at + UNTRACKED_CHANGE }
 }
 
 function leaving({ id }: Balancer, current: Balancer, { memory, now }: Observed): State['left'] {

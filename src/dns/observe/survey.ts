@@ -116,8 +116,9 @@ export class Survey {
   /** Only the time to prune depends on the answer, so a denial must not stop the repairs. */
   async #progressOf(changeId: string): Promise<AwsView['move']> {
     const inSync = await unlessDenied(this.ports.route53.isInSync(changeId))
-    if (inSync === undefined) return 'unknown'
-    return inSync ? 'in-sync' : 'pending'
+    const at = this.ports.clock.now()
+    if (inSync === undefined) return { progress: 'unknown', at }
+    return { progress: inSync ? 'in-sync' : 'pending', at }
   }
 
   async #vet(view: NameView, seen: Observed, depth: Depth, urgent: boolean): Promise<NameView> {
