@@ -11,7 +11,6 @@ import { addExamples } from './help.js'
 import { addReportOptions, printReport, type ReportOptions } from './reporting.js'
 
 interface CheckOptions extends ReportOptions, FileOptions {
-  allowEmpty?: boolean
   writeWaivers?: boolean
   live?: boolean
   context?: string
@@ -33,7 +32,10 @@ export function addCheck(program: Command): void {
     .option('--aks-engine-version <version>', 'the aks-engine that built the cluster', parseVersion)
     .option('--allow-empty', 'succeed even if no file is recognised')
     .addOption(
-      new Option('--write-waivers', "waive today's findings in fairlead.yaml").conflicts('base'),
+      new Option(
+        '--write-waivers',
+        "waive today's findings in fairlead.yaml; not with --base",
+      ).conflicts('base'),
     )
   addReportOptions(command).action(check)
   addExamples(command, [

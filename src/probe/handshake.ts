@@ -129,7 +129,9 @@ function describe(socket: TLSSocket, name: string): Certificate {
   return {
     distrust: socket.authorized ? undefined : code.toLowerCase().replaceAll('_', ' '),
     coversName: covers(new X509Certificate(peer.raw), name),
-    names: (peer.subjectaltname?.split(', ') ?? []).map((entry) => entry.replace(/^[^:]*:/, '')),
+    names: [
+      ...new Set(peer.subjectaltname?.split(', ').map((entry) => entry.replace(/^[^:]*:/, ''))),
+    ],
     issuer: issuer?.CN ?? 'an unnamed issuer',
     expires: new Date(peer.valid_to).toISOString(),
   }

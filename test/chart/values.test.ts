@@ -61,6 +61,11 @@ t.test("the user's variables replace the chart's, and labels cannot", HELM, asyn
   t.has(chart.server.metadata.labels, { team: 'platform', 'app.kubernetes.io/name': 'fairlead' })
 })
 
+t.test('a tag in the repository is refused, and a port is not', HELM, async (t) => {
+  await t.rejects(render({ image: { repository: 'example.com/fairlead:1' } }), /repository/)
+  await t.resolves(render({ image: { repository: 'example.com:5000/fairlead' } }))
+})
+
 t.test('every container runs the one image', HELM, async (t) => {
   const digest = `sha256:${'0'.repeat(64)}`
   const image = { repository: 'example.com/fairlead', tag: '1', digest, pullSecrets: ['pull'] }

@@ -233,7 +233,8 @@ t.test('--base PATH', async (t) => {
   })
 
   t.test('an empty base is said to be so, since a failed rendering looks the same', async (t) => {
-    const { stderr } = await check(folder, ['--base', '-', 'new'], { input: '' })
-    t.match(stderr, /base holds nothing/)
+    const piped = (...flags) => check(folder, ['--base', '-', ...flags, 'new'], { input: '' })
+    t.match(await piped(), { status: 2, stderr: /the command before the pipe failed/ })
+    t.match((await piped('--allow-empty')).stderr, /base holds nothing .* no change is judged/)
   })
 })

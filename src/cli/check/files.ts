@@ -1,5 +1,6 @@
 import { platforms } from '../../catalog.js'
 import { settingsOf, type Config } from '../../config.js'
+import { JobError } from '../../engine/job-error.js'
 import { Reading } from '../../engine/reading.js'
 import type { Place } from '../../engine/types.js'
 import { fileInput, listInputs } from '../../input/files.js'
@@ -14,6 +15,7 @@ import { tell } from '../terminal.js'
 
 export interface FileOptions {
   base?: string
+  allowEmpty?: boolean
   name?: readonly string[]
   kopsVersion?: string
   aksEngineVersion?: string
@@ -22,7 +24,7 @@ export interface FileOptions {
 /** Reads the files of a run, and their earlier version if there is a base. */
 export async function gatherFiles(
   paths: readonly string[],
-  { base, name: guardedNames = [], kopsVersion, aksEngineVersion }: FileOptions,
+  { base, allowEmpty, name: guardedNames = [], kopsVersion, aksEngineVersion }: FileOptions,
   config: Config,
 ): Promise<Gathered> {
   const { isExcluded } = config
@@ -47,7 +49,15 @@ export async function gatherFiles(
     progress.clear()
   }
 
-  if (earlier && baseIsEmpty) tell('The base holds nothing to compare with, so everything is new.')
+  if (baseIsEmpty && base === '-' && !allowEmpty) {
+    // Without pipefail, a command that failed looks just like this.
+    throw new JobError(
+      'The base on standard input holds nothing to compare with. See whether the command before the pipe failed, or pass --allow-empty.',
+    )
+  }
+  if (earlier && baseIsEmpty) {
+    tell('The base holds nothing to compare with, so everything is new and no change is judged.')
+  }
 
   const settings = settingsOf(config, { guardedNames, kopsVersion, aksEngineVersion })
   const scene = after.link(settings)

@@ -29,7 +29,12 @@ export function checkFault(listener: Listener): CheckFault | undefined {
   const check = checkOnApiPort(listener)
   if (!check) return undefined
   const { at } = check.protocol
-  switch (valueOf(check.protocol)) {
+  const protocol = valueOf(check.protocol)
+  const isDirect = valueOf(listener.backendPort) === API_PORT
+  if (check.sendsProxyHeader && isDirect && (protocol === 'tls' || protocol === 'https')) {
+    return { at, cause: 'sends a PROXY header, which fails the handshake' }
+  }
+  switch (protocol) {
     case 'tls-in-tls':
       return { at, cause: 'sends a TLS hello inside a TLS session' }
     case 'http':
@@ -58,7 +63,10 @@ function requestFault(check: HealthCheck): CheckFault | undefined {
     return { at: path.at, cause: `asks for ${asked}, which needs credentials, and gets 403` }
   }
   if (!accepts || mayAccept(check, [200])) return undefined
-  return { at: accepts.at, cause: 'does not accept the 200 that a healthy API server gives' }
+  return {
+    at: accepts.at,
+    cause: 'does not accept the 200 and "ok" that a healthy API server gives',
+  }
 }
 
 function mayAccept({ accepts }: HealthCheck, statuses: readonly number[]): boolean {

@@ -11,6 +11,8 @@ export interface Balancer extends Subject {
   listeners: readonly Listener[]
   /** The API's listeners on all the balancers that are declared together with it. */
   neighbours?: readonly Listener[]
+  /** Every port on which it may listen, the API's or not. Absent if some are not in sight. */
+  openPorts?: readonly number[]
   internal?: Fact<boolean>
   hasSecurityGroups?: Fact<boolean>
   /** Only where losing one makes the tool replace the balancer, and no plan says whether it does. */
@@ -43,6 +45,8 @@ export interface Listener {
   /** Pairs old with new within the balancer, and is shown to users. */
   id: string
   at: Place
+  /** The port that clients dial. */
+  port?: Fact<number>
   /** It ends the client's TLS session. */
   decrypts?: Fact<boolean>
   /** It works at layer 7. */
@@ -78,6 +82,7 @@ export interface HealthCheck {
   /** The statuses that pass. Absent, they are 200 to 399. */
   accepts?: Fact<readonly StatusRange[]>
   sendsCredentials?: boolean
+  sendsProxyHeader?: boolean
   /** It speaks HTTP/1.1 with no Host header. */
   lacksHost?: boolean
 }

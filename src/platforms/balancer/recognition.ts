@@ -4,7 +4,11 @@ export const API_PORT = 6443
 const NEIGHBOUR_PORTS = new Set([22623, 9345, 8132, 2379, 2380, 3988])
 const WEB_PORTS = new Set([80, 8080])
 
-const API_NAME = /apiserver|(kube|kubernetes|k8s)[-_. ]?api/i
+const API_NAME = /(kube|kubernetes|k8s)[-_. ]?api/i
+/** An application in a cluster may be called these too. */
+const LIKELY_NAME = /apiserver/i
+const LIKELY_LABEL = /(kube|k8s).{0,80}[^a-z]api(?![a-z])/i
+const API_CHECK_PATH = /^\/($|healthz|livez|readyz|version)/
 const FULL_API_NAME = /(kube|kubernetes|k8s)[-_. ]?api[-_]?server/i
 const CLUSTER_NAME = /k8s|kube|control.?plane/i
 /** ArcGIS Server listens on 6443 too. */
@@ -38,8 +42,15 @@ export function leadsToApi(clues: Clues): boolean {
     // Any application may be called "apiserver", and `kubectl proxy` serves plain HTTP.
     return clues.layer4 === true && names.some((name) => FULL_API_NAME.test(name))
   }
-  if (named(API_NAME) || labels.some((label) => /(kube|k8s).{0,80}api/i.test(label))) return true
+  if (named(API_NAME)) return true
+  if (checkPath !== undefined && !API_CHECK_PATH.test(checkPath)) return false
+  if (named(LIKELY_NAME) || labels.some((label) => LIKELY_LABEL.test(inWords(label)))) return true
   return checkPath?.startsWith('/readyz') === true && named(CLUSTER_NAME)
+}
+
+/** CloudFormation's ids are in camel case. */
+function inWords(label: string): string {
+  return label.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=API)(?=[A-Z])/g, ' ')
 }
 
 /** Whether the port is not a web site's, a NodePort or that of another part of the cluster. */

@@ -97,6 +97,8 @@ export const HAPROXY = {
     HEAD: checked('option httpchk HEAD /readyz'),
     'a path that needs credentials': checked('option httpchk GET /'),
     'one part of /readyz': checked('option httpchk GET /readyz/etcd'),
+    'a body in the wrong case': checked(`${READYZ}\nhttp-check expect string OK`),
+    'check-send-proxy': checked(READYZ, `${TLS_CHECK} check-send-proxy`),
     'a status that never comes': checked(`${READYZ}\nhttp-check expect status 204`),
     'a connect rule without ssl': checked(`${READYZ}\nhttp-check connect`),
     'HTTP/1.1 without a host': checked(`${READYZ} HTTP/1.1`),

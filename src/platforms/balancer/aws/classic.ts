@@ -24,6 +24,7 @@ export function classicCandidates({ idleSeconds }: AwsBalancer, classic: Classic
       listener: {
         id: `port ${port ?? fields.port.text() ?? ''}`,
         at,
+        port: fields.port.number(),
         decrypts,
         encrypts,
         parsesHttp: speaks(fields.protocol, /^http/i),

@@ -20,7 +20,7 @@ export function listenerCandidates(balancer: AwsBalancer, listener: AwsListener)
     const id = alone ? listener.id : `${listener.id} to ${group?.id ?? ''}`
     const components = [componentOf('listener', listener), ...(back?.listener.components ?? [])]
     return {
-      listener: { ...back?.listener, ...front, id, at, components },
+      listener: { ...back?.listener, ...front, id, at, port: listener.port.number(), components },
       clues: {
         ...(back?.clues ?? { backendPort: port, names: [] }),
         ...(alone && { port, labels: [...listener.labels, ...(group?.labels ?? [])] }),

@@ -40,6 +40,7 @@ export function reduceAws(resources: AwsResources): Balancer[] {
       product: balancer.product,
       listeners,
       neighbours: apiListeners,
+      openPorts: balancer.isUnseen ? undefined : openPortsOf(balancer, resources),
       internal: balancer.internal,
       hasSecurityGroups: balancer.hasSecurityGroups,
       subnets: balancer.subnets,
@@ -76,6 +77,15 @@ function candidatesByBalancer({ balancers, listeners, groups }: AwsResources) {
     found.set(balancer, [groupCandidate(balancer, group)])
   }
   return found
+}
+
+/** A listener whose balancer we cannot tell may be this one's. */
+function openPortsOf(balancer: AwsBalancer, { listeners }: AwsResources): number[] | undefined {
+  const own = listeners.filter((listener) => (listener.balancer ?? balancer) === balancer)
+  const ports = (balancer.classic?.listeners ?? own).map(({ port }) => valueOf(port.number()))
+  // A Classic balancer always has a listener, so with none in sight they are dynamic.
+  if (balancer.classic && ports.length === 0) return undefined
+  return ports.every((port) => port !== undefined) ? ports : undefined
 }
 
 /** The balancer of a listener or a target group that stands alone. Its protocol tells the type. */

@@ -11,7 +11,8 @@ const EFFECTS = {
 
 export const targetsReplaced = balancerRule({
   id: 'lb/targets-replaced',
-  summary: "A change replaces the API's target group or listener under a live balancer.",
+  summary:
+    "A change replaces the API's target group or listener, or closes its port, under a live balancer.",
   outage:
     'The API is unreachable for some minutes, until the new targets are registered and healthy.',
   remedy:
@@ -22,6 +23,7 @@ export const targetsReplaced = balancerRule({
 
   *checkChange(before, after): Iterable<Problem> {
     if (!after || whyReplaced(before, after)) return
+    yield* closedPorts(before, after)
     const earlier = componentsOf(before)
     const present = componentsOf(after)
     const gone = [...earlier.values()].filter(({ id }) => !present.has(id))
@@ -38,6 +40,20 @@ export const targetsReplaced = balancerRule({
     }
   },
 })
+
+function* closedPorts(before: Balancer, { openPorts, listeners }: Balancer): Iterable<Problem> {
+  for (const { id, at, port } of before.listeners) {
+    if (!port?.known || !openPorts || openPorts.includes(port.value)) continue
+    yield {
+      severity: 'warning',
+      at: listeners.find((listener) => listener.id === id)?.port?.at ?? at,
+      key: `port ${port.value}`,
+      message: `The balancer stops listening on the API's port ${port.value}, so every client that dials it loses the API.`,
+      remedy:
+        'Keep that listener, and add the new one beside it. Remove the old one only when no kubeconfig holds its port.',
+    }
+  }
+}
 
 function whySwapped(
   gone: readonly Component[],

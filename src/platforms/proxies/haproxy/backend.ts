@@ -101,6 +101,7 @@ function checkOf(server: Server, style: CheckStyle | undefined): HealthCheck {
     port: server.checkPort,
     ...request,
     protocol: known(protocols[kind.value], kind.at),
+    sendsProxyHeader: valueOf(server.checkSendProxy),
     sendsCredentials: style?.sendsCredentials === true || server.hasCertificate,
   }
 }

@@ -100,6 +100,7 @@ function readExpect(source: Source, line: Directive): Fact<readonly StatusRange[
     if (line.args.some((word) => word.startsWith('!'))) return undefined
     if (match === 'status') return statusRanges(pattern)
     // A healthy API server answers "ok", and no refusal holds that word.
-    return match === 'string' && pattern === 'ok' ? statusRanges('200') : undefined
+    if (match !== 'string' || pattern.toLowerCase() !== 'ok') return undefined
+    return pattern === 'ok' ? statusRanges('200') : []
   })
 }

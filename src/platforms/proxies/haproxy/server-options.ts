@@ -5,7 +5,7 @@ import { hasPlaceholder } from '../../../syntax/placeholder.js'
 import type { Directive } from '../../../syntax/scanner.js'
 import { portOf } from '../address.js'
 
-type Switch = 'ssl' | 'check' | 'checkSsl' | 'sendProxy' | 'disabled'
+type Switch = 'ssl' | 'check' | 'checkSsl' | 'checkSendProxy' | 'sendProxy' | 'disabled'
 
 /** The words after a server's address. Absent is off. */
 export interface ServerOptions extends Partial<Record<Switch, Fact<boolean>>> {
@@ -20,6 +20,7 @@ const SWITCHES = new Map<string, Switch>([
   ['ssl', 'ssl'],
   ['check', 'check'],
   ['check-ssl', 'checkSsl'],
+  ['check-send-proxy', 'checkSendProxy'],
   ['send-proxy', 'sendProxy'],
   ['send-proxy-v2', 'sendProxy'],
   ['send-proxy-v2-ssl', 'sendProxy'],

@@ -56,9 +56,14 @@ export function withMoves(subjects: TerraformSubject[], { sources }: Moves): Ter
   const records = former
     .filter(([id]) => id.startsWith('aws_route53_record.'))
     .map(([id, at]) => ({ id, at, name: unknown(at), target: unknown(at) }))
+  const hidesListener = former.some(([id]) => /^aws_a?lb_listener\./.test(id))
   return [...subjects, ...balancers].map((subject) =>
-    subject.kind === 'balancer' && subject.records
-      ? { ...subject, records: [...subject.records, ...records] }
+    subject.kind === 'balancer'
+      ? {
+          ...subject,
+          records: subject.records && [...subject.records, ...records],
+          openPorts: hidesListener ? undefined : subject.openPorts,
+        }
       : subject,
   )
 }

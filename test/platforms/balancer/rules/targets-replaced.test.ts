@@ -7,6 +7,7 @@ const renamed = (mark) =>
   nlb()
     .replace('"aws_lb_target_group" "api" {', `"aws_lb_target_group" "next" { ${mark}`)
     .replace('aws_lb_target_group.api', 'aws_lb_target_group.next')
+const withoutListener = nlb().replace(/resource "aws_lb_listener"[^]*?\n}\n/, '')
 
 testRule(targetsReplaced, {
   'a new target type': {
@@ -24,6 +25,21 @@ testRule(targetsReplaced, {
   'a moved group': {
     before: nlb(),
     files: `${renamed('')}moved {\nfrom = aws_lb_target_group.api\nto = aws_lb_target_group.next\n}`,
+  },
+  'a listener that is deleted': {
+    before: nlb().replace('"aws_lb_listener" "api" {', '$& # <- warning'),
+    files: withoutListener,
+    message:
+      "The balancer stops listening on the API's port 443, so every client that dials it loses the API.",
+  },
+  'one that moves into a module': {
+    before: nlb(),
+    files: `${withoutListener}moved {\nfrom = aws_lb_listener.api\nto = module.a.aws_lb_listener.api\n}`,
+  },
+  'a new port': { before: nlb(), files: nlb().replace('port = 443', 'port = 8443 # <- warning') },
+  'a port that we can no longer read': {
+    before: nlb(),
+    files: nlb().replace('port = 443', 'port = var.port'),
   },
   CloudFormation: { before: stack(), files: stack({ group: 'TargetType: ip # <- warning' }) },
 })
