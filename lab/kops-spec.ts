@@ -38,3 +38,20 @@ export function equalNamesSpec(name: string): string {
 export function flaggedSpec(name: string): string {
   return kopsSpec(name, { api: [...PUBLIC_NLB, '  useForInternalApi: true'] })
 }
+
+/** Enough of kOps's CRD for an API server to store a Cluster. */
+export const KOPS_CRD = `
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: clusters.kops.k8s.io
+  annotations: { api-approved.kubernetes.io: unapproved }
+spec:
+  group: kops.k8s.io
+  scope: Namespaced
+  names: { kind: Cluster, plural: clusters }
+  versions:
+    - name: v1alpha2
+      served: true
+      storage: true
+      schema: { openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true } }`

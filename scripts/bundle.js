@@ -3,6 +3,7 @@
 import * as fs from 'node:fs'
 import { join, resolve } from 'node:path'
 import { build } from 'esbuild'
+import { licencesOf } from './licences.js'
 import { root } from './root.js'
 
 /** Laid out like the npm package, so that `shippedFile()` finds the same files. */
@@ -14,19 +15,6 @@ const COPIES = {
     'node_modules/@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm',
   // Its loader looks for this beside itself.
   'dist/web-tree-sitter.wasm': 'node_modules/web-tree-sitter/web-tree-sitter.wasm',
-}
-
-/** The licences of the packages joined in, most of which ask to travel with their code. */
-function licencesOf(inputs) {
-  const packages = inputs.map((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0])
-  return [...new Set(packages.filter(Boolean))].sort().map((path) => {
-    const read = (file) => fs.readFileSync(join(root, path, file), 'utf8')
-    const { name, version, license } = JSON.parse(read('package.json'))
-    const files = fs
-      .readdirSync(join(root, path))
-      .filter((file) => /^(licen[sc]e|notice)/i.test(file))
-    return [`# ${name} ${version} (${license})`, ...files.map(read)].join('\n\n')
-  })
 }
 
 const folder = process.argv[2] && resolve(process.argv[2])
@@ -57,4 +45,4 @@ fs.chmodSync(join(folder, 'dist/fairlead.js'), 0o755)
 for (const [to, from] of Object.entries(COPIES)) {
   fs.cpSync(join(root, from), join(folder, to), { recursive: true })
 }
-fs.writeFileSync(join(folder, 'THIRD-PARTY'), licencesOf(Object.keys(metafile.inputs)).join('\n\n'))
+fs.writeFileSync(join(folder, 'THIRD-PARTY'), licencesOf(metafile))

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import t from 'tap'
 import { startControlPlane } from '../../lab/control-plane/index.js'
+import { KOPS_CRD } from '../../lab/kops-spec.js'
 import { startFairlead } from '../../lab/process.js'
 import { CONTROL_PLANE, needs } from '../../lab/programs.js'
 import { scratchFolder } from '../../lab/scratch.js'
@@ -23,20 +24,6 @@ const CLUSTERS = '/apis/kops.k8s.io/v1alpha2/namespaces/default/clusters'
 const CLAIM = { metadata: { annotations: { [INTERNAL]: NAME } } }
 const DRY = { dryRun: true }
 
-const CLUSTER_CRD = `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: { name: clusters.kops.k8s.io, annotations: { api-approved.kubernetes.io: unapproved } }
-spec:
-  group: kops.k8s.io
-  scope: Namespaced
-  names: { kind: Cluster, plural: clusters }
-  versions:
-    - name: v1alpha2
-      served: true
-      storage: true
-      schema: { openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true } }`
-
 const AUDIT_POLICY = `
 apiVersion: audit.k8s.io/v1
 kind: Policy
@@ -50,7 +37,7 @@ t.test('the webhook behind a real API server', needs(...CONTROL_PLANE, 'helm'), 
     flags: [`--audit-policy-file=${policy}`, `--audit-log-path=${auditLog}`],
   })
   t.teardown(() => plane.stop())
-  await plane.apply(CLUSTER_CRD, { apiVersion: 'v1', kind: 'Node', metadata: { name: 'a' } })
+  await plane.apply(KOPS_CRD, { apiVersion: 'v1', kind: 'Node', metadata: { name: 'a' } })
   const { admin, kubeconfig, port, helm, setGate, ping } = await installChart(t, plane)
   const kubelet = connect({ kubeconfig: await plane.nodeKubeconfig('a') })
   t.teardown(() => kubelet.close())

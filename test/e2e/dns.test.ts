@@ -3,26 +3,11 @@ import t from 'tap'
 import { addKopsBalancer } from '../../lab/aws/kops-account.js'
 import { startKopsCluster } from '../../lab/cluster/index.js'
 import { SYSTEM_PODS } from '../../lab/cluster/objects.js'
+import { KOPS_CRD } from '../../lab/kops-spec.js'
 import { CONTROL_PLANE, needs } from '../../lab/programs.js'
 
 const INTERNAL = 'dns.alpha.kubernetes.io/internal'
 const SERVICES = '/api/v1/namespaces/default/services'
-
-const KOPS_CRD = `
-apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: clusters.kops.k8s.io
-  annotations: { api-approved.kubernetes.io: unapproved }
-spec:
-  group: kops.k8s.io
-  scope: Namespaced
-  names: { kind: Cluster, plural: clusters }
-  versions:
-    - name: v1alpha2
-      served: true
-      storage: true
-      schema: { openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true } }`
 
 const serviceClaiming = (name: string, claimed: string) => ({
   apiVersion: 'v1',

@@ -2,6 +2,7 @@ import { valueOf } from '../../engine/fact.js'
 import type { Place } from '../../engine/types.js'
 import type { HealthCheck, Listener, StatusRange } from './model.js'
 import { API_PORT } from './recognition.js'
+import { endsAtApiServer } from './rule.js'
 
 /** What an API server lets anybody GET. */
 const PUBLIC_PATHS = new Set(['/healthz', '/livez', '/readyz', '/version', '/version/'])
@@ -30,7 +31,7 @@ export function checkFault(listener: Listener): CheckFault | undefined {
   if (!check) return undefined
   const { at } = check.protocol
   const protocol = valueOf(check.protocol)
-  const isDirect = valueOf(listener.backendPort) === API_PORT
+  const isDirect = endsAtApiServer(listener)
   if (check.sendsProxyHeader && isDirect && (protocol === 'tls' || protocol === 'https')) {
     return { at, cause: 'sends a PROXY header, which fails the handshake' }
   }

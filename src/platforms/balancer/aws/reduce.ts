@@ -6,11 +6,15 @@ import { apiListenersAmong, type Candidate } from '../candidate.js'
 import { classicCandidates } from './classic.js'
 import { groupCandidate, listenerCandidates } from './listener.js'
 import { recordsAround } from './records.js'
-import type { AwsBalancer, AwsResource, AwsResources } from './resources.js'
+import type { AwsBalancer, AwsListener, AwsResource, AwsResources } from './resources.js'
+
+/** Under `undefined` are the listeners whose balancer we cannot tell. */
+type ListenersOf = ReadonlyMap<AwsBalancer | undefined, readonly AwsListener[]>
 
 /** Every balancer, with the listeners of it that are the API's. */
 export function reduceAws(resources: AwsResources): Balancer[] {
-  const all = [...candidatesByBalancer(resources)].map(([balancer, candidates]) => {
+  const listenersOf = groupBy(resources.listeners, ({ balancer }) => balancer)
+  const all = [...candidatesByBalancer(resources, listenersOf)].map(([balancer, candidates]) => {
     const madeByKops = balancer.kopsCluster !== undefined
     const listeners = apiListenersAmong(candidates, { labels: balancer.labels, madeByKops })
     return { balancer, candidates, listeners }
@@ -40,7 +44,7 @@ export function reduceAws(resources: AwsResources): Balancer[] {
       product: balancer.product,
       listeners,
       neighbours: apiListeners,
-      openPorts: balancer.isUnseen ? undefined : openPortsOf(balancer, resources),
+      openPorts: balancer.isUnseen ? undefined : openPortsOf(balancer, listenersOf),
       internal: balancer.internal,
       hasSecurityGroups: balancer.hasSecurityGroups,
       subnets: balancer.subnets,
@@ -56,8 +60,10 @@ export function reduceAws(resources: AwsResources): Balancer[] {
   })
 }
 
-function candidatesByBalancer({ balancers, listeners, groups }: AwsResources) {
-  const listenersOf = groupBy(listeners, ({ balancer }) => balancer)
+function candidatesByBalancer(
+  { balancers, listeners, groups }: AwsResources,
+  listenersOf: ListenersOf,
+) {
   const found = new Map<AwsBalancer, Candidate[]>()
   for (const balancer of balancers) {
     const own = listenersOf.get(balancer) ?? []
@@ -80,8 +86,8 @@ function candidatesByBalancer({ balancers, listeners, groups }: AwsResources) {
 }
 
 /** A listener whose balancer we cannot tell may be this one's. */
-function openPortsOf(balancer: AwsBalancer, { listeners }: AwsResources): number[] | undefined {
-  const own = listeners.filter((listener) => (listener.balancer ?? balancer) === balancer)
+function openPortsOf(balancer: AwsBalancer, listenersOf: ListenersOf): number[] | undefined {
+  const own = [balancer, undefined].flatMap((owner) => listenersOf.get(owner) ?? [])
   const ports = (balancer.classic?.listeners ?? own).map(({ port }) => valueOf(port.number()))
   // A Classic balancer always has a listener, so with none in sight they are dynamic.
   if (balancer.classic && ports.length === 0) return undefined
